@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from pointsay.adapters import ClaudeAdapter as ClaudeAdapter
     from pointsay.adapters import OperatorAdapter as OperatorAdapter
     from pointsay.agents.base import Agent as Agent
-    from pointsay.agents.choose import create_agent as create_agent
     from pointsay.agents.claude import ClaudeAgent as ClaudeAgent
+    from pointsay.agents.factory import create_agent as create_agent
     from pointsay.agents.operator import OperatorAgent as OperatorAgent
     from pointsay.agents.planner import GroundedOpenAIChatAgent as GroundedOpenAIChatAgent
     from pointsay.agents.trace import Trace as Trace
@@ -54,7 +54,7 @@ _HOMES = {
     "PointsayError": "pointsay.errors",
     "Task": "pointsay.tools.environment",
     "Trace": "pointsay.agents.trace",
-    "create_agent": "pointsay.agents.choose",
+    "create_agent": "pointsay.agents.factory",
     "eval": "pointsay.tools.environment",
 }
 __all__ = [name for name in _HOMES if name != "eval"]  # a star import must not hide the built-in

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from pointsay.control import wording
+from pointsay.control import summaries
 from pointsay.control.controller import Controller
 from pointsay.control.log import ActionLog
 from pointsay.desktop import open_desktop
@@ -73,7 +73,7 @@ class Services:
         """What works from any program. Where the desktop lets no key be heard, that is not a key."""
         if not self.controller.desktop.hears_keys:
             return _WITHOUT_KEYS[hotkey]
-        return wording.chord_words(self.settings.hotkeys.chords()[hotkey])
+        return summaries.chord_words(self.settings.hotkeys.chords()[hotkey])
 
     def save(self, settings: Settings) -> None:
         """Store new settings and put them into effect."""

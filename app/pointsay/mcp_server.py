@@ -16,9 +16,9 @@ from pointsay import __version__
 from pointsay.actions import CLA
 from pointsay.bootstrap import Services
 from pointsay.control.controller import Controller
-from pointsay.control.sentences import parse_sentence
 from pointsay.errors import PointsayError, Stopped
 from pointsay.grounding.result import checked_description
+from pointsay.language.parser import parse_sentence
 from pointsay.screen.images import decode_image, png_bytes
 from pointsay.tools import listing
 from pointsay.tools.local import LocalComputer

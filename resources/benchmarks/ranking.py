@@ -7,11 +7,11 @@ import argparse
 from collections import defaultdict
 from copy import deepcopy
 
+from pointsay.evaluation.case_set import load_cases, load_scene
 from pointsay.grounding.offline import OfflineLocator
 from pointsay.grounding.offline.embeddings import EmbeddingModel
 from pointsay.grounding.offline.index import ScreenIndex
 from pointsay.grounding.offline.ranking import rank
-from pointsay.labelling.cases import load_cases, load_scene
 from pointsay.perception.elements import Reading
 from pointsay.screen.geometry import Box
 from resources.benchmarks.reading import SCREENS, Cost, cost, mean, picture, stock_costs

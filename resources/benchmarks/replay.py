@@ -13,9 +13,9 @@ import tempfile
 import time
 
 from pointsay.bootstrap import Services
-from pointsay.flows.attendant import Answer, Attendant, HalfDone, Place, Question
 from pointsay.flows.flow import Flow, FlowStep
 from pointsay.flows.journal import Progress
+from pointsay.flows.observer import Answer, Attendant, HalfDone, Place, Question
 from pointsay.flows.plan import Plan, Record
 from pointsay.flows.run import Run
 from resources.benchmarks.reading import Cost, stock_costs

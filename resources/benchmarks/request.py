@@ -15,8 +15,8 @@ from PIL import Image
 
 from pointsay.grounding.vision import GrounderConfig
 from pointsay.grounding.vision.model import VisionModel
+from pointsay.perception.ocr.recogniser import Recogniser
 from pointsay.perception.reader import Reader
-from pointsay.perception.recogniser import Recogniser
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box
 from pointsay.screen.images import load_image

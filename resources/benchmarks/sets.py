@@ -40,13 +40,13 @@ def make_set(folder, count):
 
 
 async def open_and_scroll(tab, folder, count):
-    from pointsay.labelling import shelf
+    from pointsay.evaluation import dataset_store
 
-    await tab.current.open(shelf.shelved("Empty"))
+    await tab.current.open(dataset_store.shelved("Empty"))
     gc.collect()
     tracemalloc.clear_traces()
     view, start = tab.cases.view, time.perf_counter()
-    await tab.current.open(shelf.Source(path=folder))
+    await tab.current.open(dataset_store.Source(path=folder))
     view.doItemsLayout()
     view.repaint()
     opened, bar = time.perf_counter(), view.verticalScrollBar()

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
+from pointsay.evaluation.case_set import Case, load_cases
 from pointsay.grounding.offline.evidence import Evidence
 from pointsay.grounding.offline.grid import cell_at_address
 from pointsay.grounding.offline.pointing import aim
 from pointsay.grounding.offline.ranking import eligible
 from pointsay.grounding.offline.weights import fitted, tabulate
-from pointsay.labelling.cases import Case, load_cases
 from resources.ranker.priors import PRIORS
 
 RESOURCES = Path(__file__).parents[1]

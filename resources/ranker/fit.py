@@ -14,6 +14,8 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
+from pointsay.evaluation.case_set import Case
+from pointsay.evaluation.scoring import Outcome, Score
 from pointsay.grounding import offline
 from pointsay.grounding.offline.choices import equals_of
 from pointsay.grounding.offline.embeddings import Embedder, EmbeddingModel
@@ -22,8 +24,6 @@ from pointsay.grounding.offline.index import ScreenIndex
 from pointsay.grounding.offline.pointing import aim
 from pointsay.grounding.offline.ranking import gather, judge, weigh
 from pointsay.grounding.offline.weights import FORMAT, Weights
-from pointsay.labelling.cases import Case
-from pointsay.labelling.scoring import Outcome, Score
 from pointsay.storage import write_atomic
 from resources.ranker.examples import Example, example, training_sets
 from resources.ranker.readings import readings_of

@@ -4,7 +4,7 @@ import pickle
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from pointsay.labelling.cases import load_scene
+from pointsay.evaluation.case_set import load_scene
 from pointsay.perception.elements import Reading
 from pointsay.perception.reader import Reader
 

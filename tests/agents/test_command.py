@@ -9,7 +9,7 @@ import threading
 
 import pytest
 
-from pointsay.agents.choose import Choice
+from pointsay.agents.factory import Choice
 from pointsay.cli import main
 from pointsay.settings import Settings, save_settings
 from pointsay.settings.agents import AgentSettings

@@ -11,9 +11,9 @@ from pointsay.actions import ClickAction, Point
 from pointsay.adapters import Adapter, ClaudeAdapter
 from pointsay.agents import claude_models, operator
 from pointsay.agents.base import Agent
-from pointsay.agents.choose import create_agent
 from pointsay.agents.claude import MOST_PICTURES, ClaudeAgent
 from pointsay.agents.errors import NeedsApproval, OutOfSteps
+from pointsay.agents.factory import create_agent
 from pointsay.agents.operator import OperatorAgent
 from pointsay.agents.planner import GroundedOpenAIChatAgent
 from pointsay.llm import errors

@@ -2,7 +2,7 @@ import pytest
 from PIL import Image
 
 from pointsay.actions import ClickAction, MouseDownAction, MoveAction, Point, PressAction, TypeAction
-from pointsay.agents.naming import in_words
+from pointsay.agents.action_labels import in_words
 from pointsay.agents.risk import warning_about
 from pointsay.control.preview import Preview, given_points, spot
 from pointsay.grounding.result import Result

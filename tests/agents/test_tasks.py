@@ -7,7 +7,7 @@ import pytest
 
 import pointsay
 from pointsay import Agent, Environment, GroundedOpenAIChatAgent, GrounderConfig, create_agent
-from pointsay.agents.repeats import HINT
+from pointsay.agents.loop_detection import HINT
 from pointsay.control.log import ActionLog, entry_json
 from pointsay.tools.observation import NOT_EXECUTED
 from tests.agents.vendors import KEY, Anthropic, At, Chat, Responses, call, click, describe

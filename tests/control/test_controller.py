@@ -11,8 +11,6 @@ from pointsay.actions import ClickAction, Point, WaitAction
 from pointsay.control import input_lock
 from pointsay.control.controller import Controller
 from pointsay.control.log import ActionLog, entry_json
-from pointsay.control.sentences import parse_sentence
-from pointsay.control.steps import Step
 from pointsay.desktop import open_desktop
 from pointsay.errors import (
     BadInput,
@@ -25,6 +23,8 @@ from pointsay.errors import (
     TargetNotFound,
 )
 from pointsay.grounding.result import Candidate, Result
+from pointsay.language.parser import parse_sentence
+from pointsay.language.step import Step
 from pointsay.perception.elements import Role
 from tests.support.waiting import until
 

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pointsay.control.sentences import parse_sentence, split_steps
-from pointsay.control.steps import Step
 from pointsay.errors import BadInput
+from pointsay.language.parser import parse_sentence, split_steps
+from pointsay.language.step import Step
 
 
 @pytest.mark.parametrize(

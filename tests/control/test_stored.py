@@ -13,8 +13,8 @@ import pytest
 from pointsay.control import log as log_module
 from pointsay.control.log import ActionLog, Entry
 from pointsay.control.log_export import export_entries
-from pointsay.control.steps import Step
 from pointsay.errors import DamagedFile, NewerFile, StorageError
+from pointsay.language.step import Step
 from pointsay.settings import Settings, load_settings, save_settings, settings_path
 
 FORMATS = Path(__file__).parent / "formats"

@@ -9,8 +9,8 @@ import pytest
 from keyring.backend import KeyringBackend
 
 from pointsay.cli import main
-from pointsay.flows import library, secrets
-from pointsay.flows.files import load_flow
+from pointsay.flows import flow_store, stored_secrets
+from pointsay.flows.flow_file import load_flow
 from tests.flows.ledger import command, open_ledger, pointsay_run, saved, write_job
 
 
@@ -59,11 +59,11 @@ def test_a_secret_comes_from_the_keyring(tmp_path, monkeypatch, capsys):
     path.write_text('version: 1\nname: Log in\nsteps:\n- type "{password}"\n')
     assert main(["run", str(path)]) == 2
     assert "keyring set pointsay 'flow/Log in/password'" in capsys.readouterr().err
-    assert secrets.keep_secret(load_flow(path), "password", "hunter2")
+    assert stored_secrets.keep_secret(load_flow(path), "password", "hunter2")
     assert kept == {("pointsay", "flow/Log in/password"): "hunter2"}
     assert main(["run", str(path)]) == 2
     assert "no terminal to ask on" in capsys.readouterr().err
-    secrets.forget_secrets(load_flow(path))
+    stored_secrets.forget_secrets(load_flow(path))
     assert not kept
 
 
@@ -85,11 +85,11 @@ def test_it_asks_for_values_and_once_before_it_starts_and_exits_with_the_code_of
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("example", library.examples(), ids=lambda path: path.stem)
+@pytest.mark.parametrize("example", flow_store.examples(), ids=lambda path: path.stem)
 def test_the_examples_run_on_the_practice_window_and_nowhere_else(desk, example):
     form = open_ledger(desk, "qt")
     values = ["--var", "name=Ada", "--var", "email=a@example.org"] * (example.stem == "add-a-customer")
     done = pointsay_run(example.stem, "--yes", *values)
     assert done.returncode == 0, done.stderr
-    assert not library.example_rows(example) or "entered: grace@example.org" in done.stdout
+    assert not flow_store.example_rows(example) or "entered: grace@example.org" in done.stdout
     assert form.events == []

@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pointsay.errors import BadInput, NewerFile
-from pointsay.flows import library
+from pointsay.flows import flow_store
 from pointsay.flows.editor import Editor
-from pointsay.flows.files import load_flow, save_flow
 from pointsay.flows.flow import Flow, FlowStep
+from pointsay.flows.flow_file import load_flow, save_flow
 from pointsay.flows.plan import check_steps, make_plan, sheet_for
 
 STORED = Path(__file__).parent / "formats" / "flow-1.yaml"
@@ -85,22 +85,22 @@ def test_a_newer_flow_is_refused_before_its_new_keys_are(tmp_path):
 
 
 def test_the_examples_are_sound():
-    assert library.FIRST_EXAMPLE in library.examples()
-    for path in library.examples():
-        flow, rows = load_flow(path), library.example_rows(path)
+    assert flow_store.FIRST_EXAMPLE in flow_store.examples()
+    for path in flow_store.examples():
+        flow, rows = load_flow(path), flow_store.example_rows(path)
         sheet = rows and sheet_for(flow, rows)
         assert make_plan(flow, sheet, {} if sheet else dict.fromkeys(flow.inputs, "x")).flow.practice
 
 
 def test_a_changed_example_becomes_a_flow_of_its_own():
-    before = library.FIRST_EXAMPLE.read_bytes()
-    editor = Editor(load_flow(library.FIRST_EXAMPLE), lambda: None)
-    assert editor.save().path == library.FIRST_EXAMPLE
+    before = flow_store.FIRST_EXAMPLE.read_bytes()
+    editor = Editor(load_flow(flow_store.FIRST_EXAMPLE), lambda: None)
+    assert editor.save().path == flow_store.FIRST_EXAMPLE
     editor.splice(0, 1)
     copy = editor.save()
-    assert (library.saved_flows(), library.FIRST_EXAMPLE.read_bytes()) == ([copy.path], before)
+    assert (flow_store.saved_flows(), flow_store.FIRST_EXAMPLE.read_bytes()) == ([copy.path], before)
     editor.undo()
     editor.save()
-    assert load_flow(copy.path) == load_flow(library.FIRST_EXAMPLE)
+    assert load_flow(copy.path) == load_flow(flow_store.FIRST_EXAMPLE)
     save_flow(replace(copy, name="Edited elsewhere"), copy.path)
     assert editor.reread().name == "Edited elsewhere"

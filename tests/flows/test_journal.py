@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 
 from pointsay.errors import BadInput, DamagedFile, NewerFile
-from pointsay.flows.experience import Experience
 from pointsay.flows.flow import Flow, FlowStep
+from pointsay.flows.flow_store import runs_folder
 from pointsay.flows.journal import Journal, Progress
-from pointsay.flows.library import runs_folder
+from pointsay.flows.learned_targets import Experience
 from pointsay.flows.plan import make_plan, sheet_for
-from pointsay.flows.results import REPORT, RESULTS, write_results
+from pointsay.flows.run_report import REPORT, RESULTS, write_results
 
 FORMATS = Path(__file__).parent / "formats"
 STEPS = ('type "{name}"', 'type secret "{key}"', "read Number into {number}")

@@ -1,11 +1,10 @@
 import pytest
 
 from pointsay.control.log import Entry
-from pointsay.control.steps import Step
 from pointsay.errors import BadInput
 from pointsay.flows import authoring
 from pointsay.flows.flow import Flow, FlowStep
-from pointsay.flows.language import (
+from pointsay.flows.instructions import (
     Await,
     ExpectText,
     IfShows,
@@ -16,6 +15,7 @@ from pointsay.flows.language import (
     with_values,
 )
 from pointsay.grounding.memory.store import Memory
+from pointsay.language.step import Step
 
 
 @pytest.mark.parametrize(

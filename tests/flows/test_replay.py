@@ -10,12 +10,12 @@ from PIL import Image
 from pointsay.bootstrap import Services
 from pointsay.control.corrections import Correction
 from pointsay.errors import BadInput, Busy, Stopped, TargetAmbiguous, TargetNotFound
-from pointsay.flows.attendant import Attendant
+from pointsay.flows.dry_run import Rehearsal
 from pointsay.flows.flow import Flow, FlowStep
+from pointsay.flows.observer import Attendant
 from pointsay.flows.plan import Plan, Record, make_plan
-from pointsay.flows.rehearsal import Rehearsal
-from pointsay.flows.results import HALT_PICTURE, REPORT
 from pointsay.flows.run import Run
+from pointsay.flows.run_report import HALT_PICTURE, REPORT
 from pointsay.grounding.offline import OfflineLocator
 from pointsay.settings import Settings
 from pointsay.settings.models import ModelSettings

@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 
 from pointsay.errors import BadInput
+from pointsay.evaluation.case_set import load_cases, load_scene
+from pointsay.evaluation.scoring import Outcome, Score
 from pointsay.grounding.cascade import SURE
 from pointsay.grounding.offline import OfflineLocator
 from pointsay.grounding.offline.index import ScreenIndex
 from pointsay.grounding.offline.ranking import rank
-from pointsay.labelling.cases import load_cases, load_scene
-from pointsay.labelling.scoring import Outcome, Score
 from pointsay.perception.reader import Reader
 
 CORPUS = Path(__file__).parents[2] / "resources" / "corpus"

@@ -3,11 +3,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from pointsay.perception import integer_product as products
-from pointsay.perception.network import Network
-from pointsay.perception.recognition_model import recognition_model
+from pointsay.perception.ocr import integer_product as products
+from pointsay.perception.ocr.line_images import CAREFUL, clean_strip
+from pointsay.perception.ocr.onnx_graph import Network
+from pointsay.perception.ocr.recognition_model import recognition_model
 from pointsay.perception.runtime import ocr_model, open_session
-from pointsay.perception.strips import CAREFUL, clean_strip
 from tests.perception.screens import FONT, drawn
 
 

@@ -1,8 +1,8 @@
 import pytest
 from PIL import ImageDraw
 
+from pointsay.perception.ocr.recogniser import Recogniser
 from pointsay.perception.reader import Reader
-from pointsay.perception.recogniser import Recogniser
 from pointsay.screen.frame import Frame
 from pointsay.screen.scene import Scene
 from tests.perception.screens import called, captured, drawn

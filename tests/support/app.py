@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QPushButton
 
 from pointsay.ui import theme
 from pointsay.ui.app import open_window
-from pointsay.ui.loop import WindowLoop
+from pointsay.ui.event_loop import WindowLoop
 from tests.support.waiting import until
 
 SLOW = 90  # seconds; the first look loads the models

@@ -11,11 +11,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from pointsay.desktop.native.own import claim_windows
-from pointsay.flows.files import load_flow
+from pointsay.flows.flow_file import load_flow
 from pointsay.settings import secrets
 from pointsay.settings.agents import AgentSettings
 from pointsay.ui.app import create_application, open_window
-from pointsay.ui.loop import WindowLoop
+from pointsay.ui.event_loop import WindowLoop
 from tests.agents.vendors import KEY
 from tests.support.app import SLOW, App, click
 from tests.support.waiting import until

@@ -14,7 +14,7 @@ from pointsay import (
 )
 from pointsay.control.log import ActionLog
 from pointsay.screen.images import decode_image, png_base64
-from pointsay.tools.results import ToolResult, text_block
+from pointsay.tools.tool_results import ToolResult, text_block
 from tests.llm.server import ModelServer, error
 
 PLACES = {"a": (1, 2), "b": (3, 4)}

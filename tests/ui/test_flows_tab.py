@@ -4,9 +4,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from pointsay.control.log import Entry
-from pointsay.control.steps import Step
-from pointsay.flows import library
-from pointsay.flows.files import load_flow
+from pointsay.flows import flow_store
+from pointsay.flows.flow_file import load_flow
+from pointsay.language.step import Step
 from tests.agents import vendors
 from tests.flows.ledger import open_ledger, saved
 from tests.support.app import SLOW, click
@@ -70,7 +70,7 @@ async def test_build_save_and_run_a_flow_and_point_when_it_halts(app, desk, tmp_
     await until(lambda: "Store" in tab.editor.flow.steps[1].sentence)
     click(steps.undo)
     assert sentences(await stored(tab)) == ['type "{who}" into the Name field', "click Save"]
-    assert library.saved_flows() == [tab.editor.path]
+    assert flow_store.saved_flows() == [tab.editor.path]
 
     (tmp_path / "people.csv").write_bytes(
         "People\r\n\r\nWho;Age\r\nZoë;007\r\nBo;1,5\r\nCy;3\r\n".encode("cp1252")
@@ -175,7 +175,7 @@ async def test_the_example_runs_on_the_practice_window(app):
     await ended(tab)
     assert words(tab) == "Finished. 5 of 5 rows done."
     assert app.bench.open_practice().state["customers"][1] == "Émile Baudot   emile@example.org"
-    assert library.saved_flows() == []
+    assert flow_store.saved_flows() == []
 
 
 async def test_words_that_are_not_accepted_stay_to_be_mended(app):

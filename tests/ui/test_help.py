@@ -1,4 +1,4 @@
-from pointsay.control.sentences import parse_sentence, split_steps
+from pointsay.language.parser import parse_sentence, split_steps
 from pointsay.ui.help.doctor import DoctorPage
 from pointsay.ui.help.examples import SENTENCES
 from tests.support.app import SLOW, click

@@ -14,9 +14,9 @@ from PySide6.QtWidgets import QLabel
 
 from pointsay.errors import Stopped
 from pointsay.ui.faults import TITLE, FaultReporter
-from pointsay.ui.habits import Habits, habits_path, load_habits, save_habits
 from pointsay.ui.help.about import AboutPage
 from pointsay.ui.tray import Tray
+from pointsay.ui.window_state import Habits, habits_path, load_habits, save_habits
 from tests.support.app import SLOW, running_app
 from tests.support.waiting import until, wait_until
 

@@ -9,19 +9,19 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
-from pointsay.labelling import shelf
-from pointsay.labelling.answers import Answer
-from pointsay.labelling.cases import load_scene, open_set
+from pointsay.evaluation import dataset_store
+from pointsay.evaluation.answers import Answer
+from pointsay.evaluation.case_set import load_scene, open_set
 from pointsay.perception.elements import Element, Reading, Role
 from pointsay.screen.geometry import Box, ImagePoint
 from pointsay.settings import Settings, save_settings
 from pointsay.settings.models import Connection, ModelSettings
-from tests.labelling.stand_ins import ABSENT, BOX, HIT, MISS, Offline, asked, make_set, saying
+from tests.evaluation.stand_ins import ABSENT, BOX, HIT, MISS, Offline, asked, make_set, saying
 from tests.llm.server import HANG, ModelServer, error
 from tests.support.app import SLOW, click, running_app
 from tests.support.waiting import until
 
-FIXTURES = Path(__file__).parents[1] / "labelling/fixtures"
+FIXTURES = Path(__file__).parents[1] / "evaluation/fixtures"
 KEY, LEFT, NONE = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 SHIFT, CTRL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 FIRST, SECOND = Box(*BOX), Box(300, 100, 400, 140)
@@ -55,7 +55,7 @@ async def tab(app):
 
 
 async def show(tab, path):
-    await tab.show_set(shelf.Source(path=path))
+    await tab.show_set(dataset_store.Source(path=path))
     await until(lambda: tab.judge.pane.reading and tab.judge.case)
 
 
@@ -252,7 +252,7 @@ async def test_a_public_set_is_asked_about_judged_in_a_copy_and_exported(app, ta
     await app.choose_file(FIXTURES / "screenspot/screenspot_imgs")
     await app.answer("A corner and a size: x, y, width, height")
     await until(lambda: tab.judge.pane.boxes == [(10, 20, 60, 80)] and tab.judge.pane.hasFocus())
-    assert shelf.known_sets()[0].layout == "xywh"
+    assert dataset_store.known_sets()[0].layout == "xywh"
 
     before = file.read_bytes()
     press(KEY.Key_N)
@@ -334,7 +334,7 @@ async def test_one_click_adds_a_correction_to_a_set(app, desk):
     await until(lambda: notice.isVisible() and notice.action.text() == "Add to a test set", SLOW)
     click(notice.action)
     await until(lambda: notice.action.text() == "Show")
-    (case,) = shelf.shelved(shelf.CORRECTIONS).open().cases
+    (case,) = dataset_store.shelved(dataset_store.CORRECTIONS).open().cases
     assert (
         case.instruction == "Save"
         and case.is_hit_by(form.centre("cancel"))

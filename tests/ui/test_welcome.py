@@ -1,6 +1,6 @@
-from pointsay.ui.habits import load_habits
 from pointsay.ui.help.welcome import SUGGESTION
 from pointsay.ui.settings.dialog import SettingsDialog
+from pointsay.ui.window_state import load_habits
 from tests.support.app import SLOW, click
 from tests.support.waiting import until
 

@@ -9,9 +9,9 @@ from pointsay import cli
 from pointsay.errors import DamagedFile
 from pointsay.grounding.vision import Grounder, GrounderConfig
 from pointsay.grounding.vision.calibration import calibrations_path, load_calibration
+from pointsay.grounding.vision.calibration_run import calibrate
 from pointsay.grounding.vision.fitting import Sample, best_fit
 from pointsay.grounding.vision.spaces import PIXELS, THOUSAND, ModelPoint, Space
-from pointsay.grounding.vision.trial import calibrate
 from pointsay.screen.images import png_base64
 from tests.llm.server import ModelServer, error
 from tests.vision.pointer import picture_with_target, pointer, shrunk_to

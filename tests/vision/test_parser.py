@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pointsay.grounding.vision.parser import is_whole_answer, parse_reply
+from pointsay.grounding.vision.reply_parser import is_whole_answer, parse_reply
 
 SHAPES = [
     "(410, 92)",

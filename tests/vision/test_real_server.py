@@ -5,7 +5,7 @@ import os
 import pytest
 
 from pointsay.grounding.vision import GrounderConfig
-from pointsay.grounding.vision.trial import calibrate
+from pointsay.grounding.vision.calibration_run import calibrate
 
 SERVER = os.environ.get("SMOLVLM_API_BASE")
 MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"

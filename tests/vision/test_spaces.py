@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pointsay.grounding.vision.dialects import DIALECTS, UNKNOWN
-from pointsay.grounding.vision.parser import parse_reply
+from pointsay.grounding.vision.reply_parser import parse_reply
 from pointsay.grounding.vision.sizing import ResizeRule, grid
 from pointsay.grounding.vision.spaces import PERCENT, PIXELS, THOUSAND, ModelPoint
 

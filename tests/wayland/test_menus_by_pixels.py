@@ -5,8 +5,8 @@ from PIL import Image, ImageDraw
 
 from pointsay.control.menus import looks_closed, menu_opened_by, with_openers
 from pointsay.control.preview import Preview
-from pointsay.control.sentences import parse_sentence
 from pointsay.grounding.result import Candidate, Result
+from pointsay.language.parser import parse_sentence
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box
 from pointsay.screen.scene import Scene

@@ -6,7 +6,7 @@ from typing import Any
 
 from pointsay.adapters import Adapter, ClaudeAdapter
 from pointsay.agents import claude_models, prompts
-from pointsay.agents.calling import CallingAgent, Unusable, function_call, without_oldest_turns
+from pointsay.agents.tool_calling import CallingAgent, Unusable, function_call, without_oldest_turns
 from pointsay.agents.vendor_client import VendorLine, new_client
 from pointsay.agents.vendors import ANTHROPIC
 from pointsay.llm import errors

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pointsay.actions import CLA, ResponseAction, parse_action
 from pointsay.agents.errors import InvalidAction, OutOfSteps, Stuck
-from pointsay.agents.repeats import Repeats
+from pointsay.agents.loop_detection import Repeats
 from pointsay.agents.stepper import Stepper
 from pointsay.agents.supervision import Supervisor
 from pointsay.agents.trace import Ending, Trace

@@ -9,9 +9,9 @@ from typing import Any
 
 from pointsay.actions import CustomAction
 from pointsay.adapters import Adapter, OperatorAdapter
-from pointsay.agents import kinds, prompts
-from pointsay.agents.calling import CallingAgent, Unusable, function_call
+from pointsay.agents import action_kinds, prompts
 from pointsay.agents.errors import NeedsApproval
+from pointsay.agents.tool_calling import CallingAgent, Unusable, function_call
 from pointsay.agents.vendor_client import VendorLine, new_client
 from pointsay.agents.vendors import OPENAI
 from pointsay.errors import BadInput
@@ -185,7 +185,7 @@ class OperatorAgent(CallingAgent):
     async def _clear(self, calls: list[_Call]) -> None:
         """See that each safety check is put to a person before its call's actions can be done."""
         for call in filter(lambda call: call.checks, calls):
-            warning = kinds.warning_for(call.checks)
+            warning = action_kinds.warning_for(call.checks)
             if self.on_safety_check:
                 answer = self.on_safety_check(call.checks)
                 call.cleared = bool(await answer if inspect.isawaitable(answer) else answer)
@@ -194,7 +194,7 @@ class OperatorAgent(CallingAgent):
             elif not self._supervised:
                 raise NeedsApproval(f"{warning} Pass on_safety_check, or approve= to run(), to ask a person.")
             elif isinstance(call.actions[0], dict):
-                call.actions[0]["logs"] = {kinds.SAFETY_CHECKS: call.checks}
+                call.actions[0]["logs"] = {action_kinds.SAFETY_CHECKS: call.checks}
 
 
 def _calls_in(output: list[Json]) -> tuple[list[_Call], str]:

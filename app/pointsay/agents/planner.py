@@ -9,7 +9,7 @@ from typing import Any, Self
 from pointsay.actions import CustomAction, ResponseAction
 from pointsay.adapters import Adapter
 from pointsay.agents import prompts
-from pointsay.agents.calling import CallingAgent, Unusable, function_call, without_oldest_turns
+from pointsay.agents.tool_calling import CallingAgent, Unusable, function_call, without_oldest_turns
 from pointsay.agents.vendors import OPENAI
 from pointsay.control.preview import spot
 from pointsay.grounding.offline import OfflineLocator

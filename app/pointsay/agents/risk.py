@@ -15,7 +15,7 @@ from pointsay.actions import (
     TypeAction,
 )
 from pointsay.control.preview import Preview
-from pointsay.control.steps import Step
+from pointsay.language.step import Step
 from pointsay.perception.elements import Element, Reading, Role, State
 from pointsay.screen.geometry import ImagePoint
 from pointsay.tools.listing import called

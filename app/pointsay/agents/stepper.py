@@ -8,15 +8,15 @@ from typing import Any
 
 from pointsay.actions import CLA, CustomAction
 from pointsay.actions.cla import points_of
-from pointsay.agents import kinds, naming, risk
+from pointsay.agents import action_kinds, action_labels, risk
 from pointsay.agents.errors import NeedsApproval
 from pointsay.agents.supervision import Approve, Correct, Decision, Proposal, Skip, Supervisor
-from pointsay.control import log, wording
+from pointsay.control import log, summaries
 from pointsay.control.menus import menu_opened_by, with_openers
 from pointsay.control.preview import PERSON, Preview
-from pointsay.control.steps import Step
 from pointsay.errors import PointsayError, ScreenChanged, Stopped, TargetNotFound
 from pointsay.grounding.result import Locator
+from pointsay.language.step import Step
 from pointsay.screen.stacking import open_menus
 from pointsay.tools.local import MISTAKES, LocalComputer
 from pointsay.tools.observation import Outcome
@@ -52,14 +52,14 @@ class Stepper:
 
     async def take(self, action: CLA, turn: Sequence[CLA]) -> Outcome:
         """A mistake that the model can mend comes back as the outcome. Any other fault raises."""
-        warning, is_look = kinds.safety_warning(action), kinds.is_passive(action)
-        if is_look and not warning and kinds.kind_of(action) != "wait":
+        warning, is_look = action_kinds.safety_warning(action), action_kinds.is_passive(action)
+        if is_look and not warning and action_kinds.kind_of(action) != "wait":
             try:
                 return await self._computer.answer(action) or Outcome("done")
             except MISTAKES as mistake:
                 return await self.refuse(str(mistake))
         self._begin(
-            kinds.kind_of(action).replace("_", " ").capitalize(), action.reasoning or "", warning, turn
+            action_kinds.kind_of(action).replace("_", " ").capitalize(), action.reasoning or "", warning, turn
         )
         bare = action.model_copy(update={"reasoning": None, "logs": None})
         try:
@@ -81,7 +81,7 @@ class Stepper:
         self.count += 1
         self._proposal, self._approved = Proposal(self.count, words, reason, warning), False
         # A reason may quote a password before the step that shows it to be one.
-        for typed in map(kinds.typed_by, turn):
+        for typed in map(action_kinds.typed_by, turn):
             reason = reason.replace(typed.strip(), "…") if len(typed.strip()) >= _SHORTEST_SECRET else reason
         self._details = {"task": self.task_id, "number": self.count, "reason": reason[:2000]}
 
@@ -145,12 +145,12 @@ class Stepper:
             controller = await computer.connect()
             reading = await controller.brake.guard(computer.read(scene))
             pointer = await asyncio.to_thread(controller.lookout.pointer)
-            preview = naming.in_words(preview, reading)
+            preview = action_labels.in_words(preview, reading)
             reason = "" if isinstance(step, Step) else self._proposal.reason
             harm = risk.warning_about(preview, reading, reason, pointer and scene.frame.to_image(pointer))
         warning = " ".join(filter(None, (given, notice, harm)))
         self._proposal = replace(
-            self._proposal, words=wording.proposal(preview), warning=warning, preview=preview
+            self._proposal, words=summaries.proposal(preview), warning=warning, preview=preview
         )
         return preview
 
@@ -177,7 +177,7 @@ class Stepper:
         insists = action == self._overtaken and bool(points_of(action)) and not self._approved
         self._overtaken = None
         if preview.status == "found":
-            self._proposal = replace(self._proposal, words=wording.proposal(preview), preview=preview)
+            self._proposal = replace(self._proposal, words=summaries.proposal(preview), preview=preview)
             if self._supervisor:
                 self._supervisor.doing(self._proposal)
         # Turning to Pointsay to approve a menu's item closes that menu.

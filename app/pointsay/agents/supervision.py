@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
 from pointsay.control.preview import Preview
-from pointsay.control.steps import Step
+from pointsay.language.step import Step
 from pointsay.screen.stacking import open_menus
 from pointsay.tools.observation import Outcome
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from pointsay.agents.vendors import Vendor
 from pointsay.llm import errors
-from pointsay.llm.complaints import Complaint, wrong_address
+from pointsay.llm.error_mapping import Complaint, wrong_address
 from pointsay.llm.worker import on_own_loop
 from pointsay.settings import addresses
 

@@ -23,9 +23,9 @@ COMMANDS = {
     "mcp": ("mcp", "serve the desktop to an MCP client on stdio"),
     "calibrate": ("calibrate", "test the connected model and learn how it counts pixels"),
     "practice": ("practice", "open a small form to try things on"),
-    "stop": ("signals", "stop every running Pointsay, as the stop key does"),
-    "confirm": ("signals", "do the step that is being previewed, as the confirm key does"),
-    "quick-bar": ("signals", "open the quick bar, as its key does"),
+    "stop": ("hotkey_commands", "stop every running Pointsay, as the stop key does"),
+    "confirm": ("hotkey_commands", "do the step that is being previewed, as the confirm key does"),
+    "quick-bar": ("hotkey_commands", "open the quick bar, as its key does"),
     "doctor": ("doctor", "check what works on this machine"),
 }
 

@@ -10,7 +10,7 @@ from pointsay.errors import BadInput, PointsayError, Stopped
 
 if TYPE_CHECKING:
     from pointsay.agents.base import Agent
-    from pointsay.agents.choose import Choice
+    from pointsay.agents.factory import Choice
     from pointsay.agents.loop import TaskRun
     from pointsay.agents.trace import Trace
     from pointsay.bootstrap import Services
@@ -31,9 +31,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from pointsay.agents.choose import Choice
+    from pointsay.agents.factory import Choice
     from pointsay.agents.loop import checked_goal
-    from pointsay.cli.supervisor import printable
+    from pointsay.cli.task_observer import printable
     from pointsay.settings import load_settings
 
     goal = checked_goal(args.task)
@@ -59,7 +59,7 @@ async def _work(
     args: argparse.Namespace, goal: str, choice: "Choice", agent: "Agent", services: "Services"
 ) -> tuple["TaskRun", "Trace"]:
     from pointsay.agents.loop import TaskRun
-    from pointsay.cli.supervisor import TerminalSupervisor
+    from pointsay.cli.task_observer import TerminalSupervisor
     from pointsay.tools.local import LocalComputer
 
     limit = services.settings.agent.max_steps if args.max_steps is None else args.max_steps

@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from pointsay.grounding.cascade import config_for
-    from pointsay.grounding.vision.trial import MOST_PICTURES, calibrate
+    from pointsay.grounding.vision.calibration_run import MOST_PICTURES, calibrate
     from pointsay.settings import load_settings
     from pointsay.settings.addresses import host_of
 

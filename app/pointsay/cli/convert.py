@@ -8,7 +8,7 @@ from pointsay.cli.terminal import say
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    from pointsay.labelling.formats import FORMATS
+    from pointsay.evaluation.dataset_formats import FORMATS
 
     add_set_arguments(parser)
     parser.add_argument(
@@ -21,9 +21,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from pointsay.labelling.cases import open_set
-    from pointsay.labelling.exporting import export_set
-    from pointsay.labelling.formats import FORMATS
+    from pointsay.evaluation.case_set import open_set
+    from pointsay.evaluation.dataset_formats import FORMATS
+    from pointsay.evaluation.exporting import export_set
 
     cases = open_set(args.cases, args.pictures, args.boxes)
     for problem in cases.problems:

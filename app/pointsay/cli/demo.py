@@ -10,10 +10,10 @@ from pathlib import Path
 
 from pointsay.bootstrap import Services
 from pointsay.cli import terminal
-from pointsay.control import wording
+from pointsay.control import summaries
 from pointsay.control.practice import practising, rehearse
 from pointsay.control.preview import Preview
-from pointsay.grounding.marks import marked
+from pointsay.grounding.drawing import marked
 from pointsay.screen.images import png_bytes
 from pointsay.storage import write_atomic
 
@@ -50,7 +50,7 @@ async def _demonstrate(services: Services, picture: Path | None) -> None:
 
     def done(sentence: str, preview: Preview) -> None:
         previews.append(preview)
-        print(f"> {sentence}\n  {wording.report(preview, done=True)}", flush=True)
+        print(f"> {sentence}\n  {summaries.report(preview, done=True)}", flush=True)
 
     async with practising(controller) as practice:
         await rehearse(controller, practice, services.offline, done)

@@ -6,15 +6,15 @@ import json
 from dataclasses import replace
 
 from pointsay.cli import terminal
-from pointsay.control import wording
+from pointsay.control import summaries
 from pointsay.control.controller import Controller
 from pointsay.control.corrections import Correction
+from pointsay.control.log_entries import action_dicts
 from pointsay.control.preview import Preview
-from pointsay.control.records import action_dicts
-from pointsay.control.sentences import parse_sentence
-from pointsay.control.steps import Step
 from pointsay.errors import BadInput, PointsayError, TargetAmbiguous, TargetNotFound
 from pointsay.grounding.result import EXIT_CODES, Result
+from pointsay.language.parser import parse_sentence
+from pointsay.language.step import Step
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -51,7 +51,7 @@ class _Doing:
         assert self._preview
         if entry:
             return self._finish(f"{entry.summary}.", 0, done=True)
-        proposal, code = wording.proposal(self._preview), EXIT_CODES[self._preview.status]
+        proposal, code = summaries.proposal(self._preview), EXIT_CODES[self._preview.status]
         if self._args.dry_run or code:
             return self._finish(proposal, code)
         if terminal.can_ask():
@@ -69,15 +69,17 @@ class _Doing:
             return preview
         correction = Correction(preview)
         while correction.preview.status == "ambiguous":
-            rivals = wording.numbered(correction.rivals, preview.scene.frame)
-            answer = await terminal.ask("\n".join([wording.proposal(correction.preview), *rivals, "Number:"]))
+            rivals = summaries.numbered(correction.rivals, preview.scene.frame)
+            answer = await terminal.ask(
+                "\n".join([summaries.proposal(correction.preview), *rivals, "Number:"])
+            )
             if not answer.isdecimal():
                 return None
             correction.pick(int(answer))
         self._preview = preview = correction.preview
         if preview.status != "found":
             return preview
-        answer = await terminal.ask(f"{wording.proposal(preview)}? [y/N]")
+        answer = await terminal.ask(f"{summaries.proposal(preview)}? [y/N]")
         return preview if answer.lower() in ("y", "yes") else None
 
     def _finish(self, words: str, code: int, *, done: bool = False) -> int:
@@ -93,7 +95,9 @@ class _Doing:
             print(json.dumps({**result.to_json(preview.scene.frame), **extra}))
         else:
             rivals = (
-                wording.numbered(result.choices, preview.scene.frame) if result.status == "ambiguous" else []
+                summaries.numbered(result.choices, preview.scene.frame)
+                if result.status == "ambiguous"
+                else []
             )
             print("\n".join([words, *rivals]))
         return code

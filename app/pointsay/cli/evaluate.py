@@ -11,9 +11,9 @@ from pointsay.cli.terminal import say
 from pointsay.errors import BadInput, PointsayError, Stopped
 
 if TYPE_CHECKING:
-    from pointsay.labelling.batch import Batch
-    from pointsay.labelling.case import Problem
-    from pointsay.labelling.cases import CaseSet
+    from pointsay.evaluation.batch import Batch
+    from pointsay.evaluation.case import Problem
+    from pointsay.evaluation.case_set import CaseSet
 
 _OUTPUTS = {
     "predictions": ("OUT.jsonl", "write each case's answer"),
@@ -66,10 +66,10 @@ def run(args: argparse.Namespace) -> int:
     import asyncio
 
     from pointsay.bootstrap import Services
-    from pointsay.labelling import tables
-    from pointsay.labelling.batch import USUAL_JOBS, Batch
-    from pointsay.labelling.cases import open_set
-    from pointsay.labelling.grounders import contenders_named, usual_contender
+    from pointsay.evaluation import score_tables
+    from pointsay.evaluation.batch import USUAL_JOBS, Batch
+    from pointsay.evaluation.case_set import open_set
+    from pointsay.evaluation.grounders import contenders_named, usual_contender
 
     cases, services = open_set(args.cases, args.pictures, args.boxes), Services()
     chosen = contenders_named(args.grounder, services) if args.grounder else [usual_contender(services)]
@@ -96,7 +96,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps(standings.to_json()))
     else:
-        print(tables.as_text(standings, args.by))
+        print(score_tables.as_text(standings, args.by))
         if standings.problems:
             print(f"Not scored: {len(standings.problems)}, for the reasons above.")
     _write_outputs(args, batch, cases)
@@ -127,15 +127,15 @@ def _check_outputs(args: argparse.Namespace, cases: "CaseSet") -> None:
 
 
 def _write_outputs(args: argparse.Namespace, batch: "Batch", cases: "CaseSet") -> None:
-    from pointsay.labelling import tables
-    from pointsay.labelling.report import html_report
-    from pointsay.labelling.standings import Standings
+    from pointsay.evaluation import score_tables
+    from pointsay.evaluation.leaderboard import Standings
+    from pointsay.evaluation.report import html_report
     from pointsay.storage import write_atomic
 
     makers: dict[str, Callable[[Standings], bytes]] = {
-        "predictions": tables.predictions,
-        "csv": tables.answers_csv,
-        "scores": tables.scores_csv,
+        "predictions": score_tables.predictions,
+        "csv": score_tables.answers_csv,
+        "scores": score_tables.scores_csv,
         "report": lambda standings: html_report(standings, cases.name, elements=not args.no_elements),
     }
     for name, make in makers.items():

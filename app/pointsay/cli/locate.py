@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
     with terminal.open_services() if saved else terminal.on_desktop(will_act=False) as services:
         scene, result = asyncio.run(_look(services, description, saved))
     if args.annotate:
-        from pointsay.grounding.marks import marked
+        from pointsay.grounding.drawing import marked
         from pointsay.screen.images import png_bytes
         from pointsay.storage import write_atomic
 
@@ -55,15 +55,15 @@ def _saved_scene(image: Path, elements: Path | None) -> Scene:
 async def _look(services: "Services", description: str, saved: Scene | None) -> tuple[Scene, Result]:
     if saved:
         return saved, await services.locator.locate(description, saved)
-    from pointsay.control.steps import Step
+    from pointsay.language.step import Step
 
     preview = await services.controller.preview(Step("click", description))
     return preview.scene, preview.results[0]
 
 
 def _words(description: str, result: Result, frame: Frame) -> str:
-    from pointsay.control import wording
+    from pointsay.control import summaries
 
     if result.target:
-        return f"Found {wording.placed(result.target, frame)}"
-    return "\n".join([wording.doubt(description, result), *wording.numbered(result.choices, frame)])
+        return f"Found {summaries.placed(result.target, frame)}"
+    return "\n".join([summaries.doubt(description, result), *summaries.numbered(result.choices, frame)])

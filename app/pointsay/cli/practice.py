@@ -10,6 +10,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from pointsay.ui.practice import run_practice
+    from pointsay.ui.practice_form import run_practice
 
     return run_practice(report=args.report, maximised=args.maximised)

@@ -7,20 +7,20 @@ import getpass
 
 from pointsay.bootstrap import Services
 from pointsay.cli import terminal
-from pointsay.cli.attendant import TerminalAttendant
+from pointsay.cli.flow_observer import TerminalAttendant
 from pointsay.control.practice import PracticeWindow
-from pointsay.control.wording import shortened
+from pointsay.control.summaries import shortened
 from pointsay.errors import BadInput, Stopped
-from pointsay.flows import library, results
-from pointsay.flows.files import load_flow
+from pointsay.flows import flow_store, run_report
+from pointsay.flows.dry_run import Rehearsal
 from pointsay.flows.flow import Flow
+from pointsay.flows.flow_file import load_flow
 from pointsay.flows.journal import Journal, RowsUnknown
 from pointsay.flows.plan import Plan, check_steps, make_plan, no_value, sheet_for, unanswered
-from pointsay.flows.practice import practice_window
-from pointsay.flows.rehearsal import Rehearsal
+from pointsay.flows.practice_flows import practice_window
 from pointsay.flows.run import Ending, Run
-from pointsay.flows.secrets import kept_secrets, keyring_name
 from pointsay.flows.sheets import Sheet
+from pointsay.flows.stored_secrets import kept_secrets, keyring_name
 from pointsay.flows.variables import key_of
 
 _PREVIEW_ROWS = 5
@@ -28,9 +28,9 @@ _PREVIEW_WIDTH = 28
 
 
 def replay(args: argparse.Namespace) -> int:
-    flow = load_flow(library.flow_file(args.flow))
+    flow = load_flow(flow_store.flow_file(args.flow))
     check_steps(flow)
-    data = args.data or (None if args.var else library.example_rows(flow.path))
+    data = args.data or (None if args.var else flow_store.example_rows(flow.path))
     sheet = sheet_for(flow, data) if data else None
     plan = make_plan(flow, sheet, _values(flow, sheet, args.var))
     _show(plan)
@@ -102,10 +102,10 @@ def _check_history(plan: Plan, args: argparse.Namespace) -> None:
             "This flow has not been run on these rows, so there is nothing to resume. Leave out --resume."
         )
     if earlier and args.resume:
-        terminal.say(f"Resuming: {results.tally(earlier.progress)}.")
+        terminal.say(f"Resuming: {run_report.tally(earlier.progress)}.")
     elif earlier and plan.data and (earlier.done or earlier.is_under_way):
         terminal.say(
-            f"Last time: {results.tally(earlier.progress)}. This run starts over; --resume would not."
+            f"Last time: {run_report.tally(earlier.progress)}. This run starts over; --resume would not."
         )
 
 
@@ -159,9 +159,9 @@ def _conclude(run: Run, ending: Ending | None) -> None:
         )
     elif ending:
         terminal.say(f"pointsay: {ending.error}")
-    print(f"{results.tally(run.journal.progress)}.")
+    print(f"{run_report.tally(run.journal.progress)}.")
     if ending and ending.has_picture:
-        print(f"Picture: {folder / results.HALT_PICTURE}")
-    print(f"Results: {folder / results.RESULTS}\nReport: {folder / results.REPORT}")
+        print(f"Picture: {folder / run_report.HALT_PICTURE}")
+    print(f"Results: {folder / run_report.RESULTS}\nReport: {folder / run_report.REPORT}")
     if run.journal.is_under_way and (ending is None or ending.place):
         terminal.say("To go on from here, run the same command with --resume.")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pointsay.bootstrap import Services
-    from pointsay.control.lookout import Lookout
+    from pointsay.control.scene_capture import Lookout
 
 
 def say(text: str) -> None:

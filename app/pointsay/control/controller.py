@@ -9,16 +9,15 @@ from dataclasses import replace
 from typing import Any
 
 from pointsay.actions import CLA, ClickAction, PressAction, TypeAction, WaitAction
-from pointsay.control import wording
+from pointsay.control import summaries
 from pointsay.control.input_lock import input_lock
 from pointsay.control.log import ActionLog, Entry, Outcome
-from pointsay.control.lookout import Lookout
+from pointsay.control.log_entries import entry_for
 from pointsay.control.menus import looks_closed
 from pointsay.control.preview import GIVEN, Preview, given_points, is_password, spot
-from pointsay.control.records import entry_for
 from pointsay.control.safeguards import Safeguards
-from pointsay.control.steps import Step
-from pointsay.control.stopping import Brake
+from pointsay.control.scene_capture import Lookout
+from pointsay.control.stop_token import Brake
 from pointsay.desktop import signals
 from pointsay.desktop.performer import Performer
 from pointsay.desktop.protocols import Desktop
@@ -31,6 +30,7 @@ from pointsay.errors import (
     TargetNotFound,
 )
 from pointsay.grounding.result import Locator, Result
+from pointsay.language.step import Step
 from pointsay.screen.geometry import DesktopPoint
 from pointsay.screen.scene import Scene, Window
 from pointsay.screen.stacking import open_menus
@@ -115,7 +115,7 @@ class Controller:
         if preview.status != "found":
             await self.note(preview, origin=origin, details=details)
             error = TargetAmbiguous if preview.status == "ambiguous" else TargetNotFound
-            raise error(wording.proposal(preview))
+            raise error(summaries.proposal(preview))
         return await self.brake.guard(self._act(preview, origin, recheck, details, linger))
 
     async def run(
@@ -237,7 +237,7 @@ class Controller:
         ended = replace(entry, outcome="stopped")
         try:
             await work()
-            ended = replace(entry, outcome="done", summary=wording.report(preview, done=True))
+            ended = replace(entry, outcome="done", summary=summaries.report(preview, done=True))
         except Stopped:
             raise
         except PointsayError as error:
@@ -282,7 +282,7 @@ class Controller:
                 if result.status != "not_found":
                     return None
                 if time.monotonic() > deadline:
-                    raise TargetNotFound(f"After {step.seconds:g} s, {wording.doubt(step.target, result)}")
+                    raise TargetNotFound(f"After {step.seconds:g} s, {summaries.doubt(step.target, result)}")
                 await asyncio.sleep(_WAIT_POLL_SECONDS)
 
 

@@ -11,8 +11,8 @@ from typing import Any, Literal
 from pydantic import TypeAdapter, ValidationError
 
 from pointsay import storage
-from pointsay.control.steps import Step
 from pointsay.errors import NewerFile, StorageError
+from pointsay.language.step import Step
 
 FORMAT_VERSION = 1
 MAX_ENTRIES = 2000

@@ -10,7 +10,7 @@ import time
 from dataclasses import dataclass, replace
 
 from pointsay.control.preview import Preview
-from pointsay.control.steps import Step
+from pointsay.language.step import Step
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box, ImagePoint
 from pointsay.screen.scene import Scene

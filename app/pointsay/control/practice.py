@@ -12,9 +12,9 @@ from typing import Any
 
 from pointsay.control.controller import Controller
 from pointsay.control.preview import Preview
-from pointsay.control.sentences import parse_sentence
 from pointsay.errors import DesktopError
 from pointsay.grounding.result import Locator
+from pointsay.language.parser import parse_sentence
 from pointsay.screen.stacking import window_at
 
 TITLE = "Pointsay practice"

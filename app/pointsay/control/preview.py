@@ -17,8 +17,8 @@ from pointsay.actions import (
     WaitAction,
 )
 from pointsay.actions.cla import PIXELS_PER_NOTCH, points_of
-from pointsay.control.steps import Step
 from pointsay.grounding.result import Candidate, Locator, Result, Status
+from pointsay.language.step import Step
 from pointsay.perception.elements import Role
 from pointsay.screen.geometry import Box, ImagePoint
 from pointsay.screen.scene import Node, Scene, Window

@@ -15,11 +15,11 @@ from pointsay.actions import (
     ScrollAction,
     TypeAction,
 )
-from pointsay.control import wording
-from pointsay.control.lookout import Lookout
+from pointsay.control import summaries
 from pointsay.control.preview import GIVEN, PERSON, Preview, given_points
-from pointsay.control.steps import Step
+from pointsay.control.scene_capture import Lookout
 from pointsay.errors import DesktopError, ScreenChanged
+from pointsay.language.step import Step
 from pointsay.screen.geometry import DesktopPoint
 from pointsay.screen.stacking import front_program, open_menus, window_at
 
@@ -49,7 +49,7 @@ class Safeguards:
             await asyncio.sleep(0.1)
         for end in in_changed_rows:
             if not await self._is_still_meant(preview, end):
-                raise ScreenChanged(f"What is beside {wording.name_of(preview.targets[end])} has changed.")
+                raise ScreenChanged(f"What is beside {summaries.name_of(preview.targets[end])} has changed.")
         if in_changed_rows:  # looking again took time
             await asyncio.to_thread(self._compare, preview)
 
@@ -117,7 +117,7 @@ class Safeguards:
             # A menu that is opened again may be a new window, so for menus the place has to do.
             was, is_now = (each and (each.box, each.popup or each.id) for each in (before, after))
             if was != is_now or not target_is_unchanged(scene, now, target):
-                name = wording.name_of(target)
+                name = summaries.name_of(target)
                 raise ScreenChanged(f"{name[0].upper()}{name[1:]} has moved or changed.")
         return [end for end, target in enumerate(preview.targets) if not row_is_unchanged(scene, now, target)]
 

@@ -10,11 +10,11 @@ from pointsay.control.controller import Controller
 from pointsay.control.corrections import Correction
 from pointsay.control.menus import OpenedMenu, looks_closed, menu_opened_by, with_openers
 from pointsay.control.preview import Preview
-from pointsay.control.sentences import parse_sentence, split_steps
-from pointsay.control.steps import Step
 from pointsay.errors import BadInput, PointsayError, ScreenChanged, Stopped
 from pointsay.grounding.offline import OfflineLocator
 from pointsay.grounding.result import Result
+from pointsay.language.parser import parse_sentence, split_steps
+from pointsay.language.step import Step
 from pointsay.screen.scene import Scene
 from pointsay.screen.stacking import open_menus
 from pointsay.settings.models import Connection

@@ -2,9 +2,9 @@
 
 import time
 
-from pointsay.control.lookout import Lookout
 from pointsay.control.preview import Preview
-from pointsay.flows.sightings import looks_same
+from pointsay.control.scene_capture import Lookout
+from pointsay.flows.target_cache import looks_same
 from pointsay.perception.elements import TEXT_INPUTS, Element, Reading
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from pointsay.control.log import Entry
 from pointsay.control.preview import names_a_secret
-from pointsay.control.sentences import parse_sentence, split_steps
-from pointsay.control.steps import Step
 from pointsay.errors import BadInput
 from pointsay.flows.flow import Flow, FlowStep, Pointed
-from pointsay.flows.language import parse_instruction
+from pointsay.flows.instructions import parse_instruction
 from pointsay.flows.sheets import Sheet
 from pointsay.flows.variables import NAME, escaped, filled, names_in
 from pointsay.grounding.memory.store import Memory
+from pointsay.language.parser import parse_sentence, split_steps
+from pointsay.language.step import Step
 
 _FILLERS = re.compile(r"^(?:the|an?) | (?:text )?(?:field|box|input|area)\b.*|[{}\"“”:]", re.IGNORECASE)
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from pointsay.flows import library
-from pointsay.flows.files import load_flow, save_flow
+from pointsay.flows import flow_store
 from pointsay.flows.flow import Flow, FlowStep
+from pointsay.flows.flow_file import load_flow, save_flow
 
 _MOST_UNDOS = 500
 
@@ -62,8 +62,8 @@ class Editor:
         with self._lock:
             flow = self.flow
             if flow != self._stored:
-                is_new = not self._path or library.is_example(self._path)
-                path = library.free_path(flow.name) if is_new or not self._path else self._path
+                is_new = not self._path or flow_store.is_example(self._path)
+                path = flow_store.free_path(flow.name) if is_new or not self._path else self._path
                 save_flow(flow, path)
                 self._path, self._stored = path, flow
             return replace(flow, path=self._path)

@@ -8,13 +8,13 @@ from typing import Literal
 
 from pointsay.bootstrap import Services
 from pointsay.control.preview import Preview
-from pointsay.control.wording import name_of, shortened
+from pointsay.control.summaries import name_of, shortened
 from pointsay.errors import BadInput
 from pointsay.flows import screen_text
-from pointsay.flows.experience import Experience
 from pointsay.flows.flow import Pointed
+from pointsay.flows.learned_targets import Experience
+from pointsay.flows.takeover import same_program
 from pointsay.flows.vetting import Fit, Wanted, fit_of, vetted
-from pointsay.flows.watch import same_program
 from pointsay.grounding.memory.matching import fingerprint, recognise
 from pointsay.grounding.memory.store import SOURCE as MEMORY
 from pointsay.grounding.result import Candidate, Result

@@ -6,11 +6,11 @@ from functools import cached_property
 from pathlib import Path
 
 from pointsay.control.preview import names_a_secret
-from pointsay.control.steps import Step
 from pointsay.errors import BadInput
-from pointsay.flows.language import Command, Condition, Instruction, Read, parse_instruction, variables
+from pointsay.flows.instructions import Command, Condition, Instruction, Read, parse_instruction, variables
 from pointsay.flows.variables import key_of, names_in
 from pointsay.grounding.memory.fingerprint import Fingerprint
+from pointsay.language.step import Step
 
 MAX_STEPS = 2000
 

@@ -16,7 +16,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from pointsay import storage
 from pointsay.errors import BadInput, NewerFile, StorageError
-from pointsay.flows.library import runs_folder
+from pointsay.flows.flow_store import runs_folder
 from pointsay.flows.plan import Plan
 from pointsay.flows.variables import key_of
 

@@ -9,7 +9,7 @@ from pointsay.errors import BadInput
 from pointsay.flows.flow import Flow
 from pointsay.flows.journal import Journal, Progress
 from pointsay.flows.plan import Plan, make_plan, no_value, unanswered
-from pointsay.flows.results import tally
+from pointsay.flows.run_report import tally
 from pointsay.flows.sheets import Sheet, read_sheet
 
 

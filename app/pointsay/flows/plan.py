@@ -7,15 +7,15 @@ from pathlib import Path
 
 from pointsay.actions.cla import MAX_TEXT
 from pointsay.control.preview import names_a_secret
-from pointsay.control.steps import MASK, Step
-from pointsay.control.wording import shortened
+from pointsay.control.summaries import shortened
 from pointsay.errors import BadInput
 from pointsay.flows.flow import Flow
-from pointsay.flows.language import IfValue, descriptions
+from pointsay.flows.instructions import IfValue, descriptions
 from pointsay.flows.sheets import Sheet, read_sheet
 from pointsay.flows.sheets.table import Unshown
 from pointsay.flows.variables import Values, filled, filled_description, key_of, names_in
 from pointsay.grounding.result import MAX_DESCRIPTION
+from pointsay.language.step import MASK, Step
 
 _UNTYPABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _MOST_LISTED = 40

@@ -7,21 +7,21 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pointsay.bootstrap import Services
-from pointsay.control import wording
+from pointsay.control import summaries
 from pointsay.control.menus import menu_opened_by, with_openers
 from pointsay.control.preview import PERSON, Preview
 from pointsay.control.recheck import target_is_unchanged
-from pointsay.control.steps import Step
 from pointsay.errors import DesktopError, PointsayError, ScreenChanged, TargetAmbiguous, TargetNotFound
 from pointsay.flows.arrival import field_changes, other_changed_field
-from pointsay.flows.experience import Experience
 from pointsay.flows.finder import Finder, Purpose
 from pointsay.flows.flow import Pointed
-from pointsay.flows.language import Await, ExpectText, Read, ScrollUntil
+from pointsay.flows.instructions import Await, ExpectText, Read, ScrollUntil
+from pointsay.flows.learned_targets import Experience
 from pointsay.flows.screen_text import candidate_of, value_at
-from pointsay.flows.sightings import Sightings, looks_same, top_window
-from pointsay.flows.watch import Interrupted, Watch
+from pointsay.flows.takeover import Interrupted, Watch
+from pointsay.flows.target_cache import Sightings, looks_same, top_window
 from pointsay.grounding.result import Result
+from pointsay.language.step import Step
 from pointsay.perception.elements import Role
 from pointsay.screen.frame import Frame
 
@@ -89,7 +89,7 @@ class Player:
 
         preview, ready = await self._until(step, purpose_of(step), is_ready, deadline)
         if preview.status == "found" and not ready:
-            name = wording.name_of(preview.targets[0])
+            name = summaries.name_of(preview.targets[0])
             raise Halt(ScreenChanged(f"{name} did not keep still for {cue.seconds:g} s."), preview)
         if not ready:
             raise _doubt(preview, cue.seconds)
@@ -144,7 +144,7 @@ class Player:
 
     async def wait(self, command: Await, cue: Cue) -> str:
         preview, is_so = await self.shows(command.target, cue.seconds, gone=command.gone)
-        name = f'"{wording.shortened(command.target)}"'
+        name = f'"{summaries.shortened(command.target)}"'
         if not is_so and command.gone:
             raise Halt(PointsayError(f"After {cue.seconds:g} s, {name} is still on the screen."), preview)
         if not is_so:
@@ -167,10 +167,10 @@ class Player:
         if preview.status != "found":
             raise _doubt(preview, cue.seconds)
         if value is None:
-            error = TargetNotFound(f"There is no text to read at {wording.name_of(preview.targets[0])}.")
+            error = TargetNotFound(f"There is no text to read at {summaries.name_of(preview.targets[0])}.")
             raise Halt(error, preview, can_point=True)
         if not ready:
-            place, text = wording.shortened(command.target), wording.shortened(value)
+            place, text = summaries.shortened(command.target), summaries.shortened(value)
             raise Halt(TargetNotFound(f'"{place}" says "{text}", which is not what was expected.'), preview)
         return value
 
@@ -187,12 +187,14 @@ class Player:
         while True:
             preview, shows = await self.shows(command.target, 0)
             if shows:
-                return f'Scrolled until "{wording.shortened(command.target)}" showed'
+                return f'Scrolled until "{summaries.shortened(command.target)}" showed'
             now = await asyncio.to_thread(self._glimpse)
             unmoved = unmoved + 1 if before and looks_same(before, now) else 0
             if unmoved == _STILL_SCROLLS or time.monotonic() > deadline:
                 why = "Scrolling came to the end" if unmoved else f"After {cue.seconds:g} s of scrolling"
-                raise Halt(TargetNotFound(f"{why}, and {wording.proposal(preview)}"), preview, can_point=True)
+                raise Halt(
+                    TargetNotFound(f"{why}, and {summaries.proposal(preview)}"), preview, can_point=True
+                )
             before, place = now, await scroll(place)
 
     async def at_same_place(self, done: Preview) -> Preview:
@@ -209,9 +211,9 @@ class Player:
         other = await asyncio.to_thread(other_changed_field, preview, scene.frame, reading)
         if other and not await asyncio.to_thread(field_changes, preview, self._lookout):
             wrong = replace(candidate_of(other), label=other.label or other.name)
-            meant = wording.name_of(preview.targets[0])
+            meant = summaries.name_of(preview.targets[0])
             error = DesktopError(
-                f"The text seems to have gone into {wording.name_of(wrong)}, not {meant}. Check both."
+                f"The text seems to have gone into {summaries.name_of(wrong)}, not {meant}. Check both."
             )
             raise Halt(error, replace(preview, scene=scene, results=(Result("found", (wrong,)),)))
 
@@ -294,7 +296,7 @@ def reason_in(preview: Preview) -> str:
     return (
         result.note
         if result.details.get("obstacle")
-        else f"{wording.proposal(preview)} {result.note}".strip()
+        else f"{summaries.proposal(preview)} {result.note}".strip()
     )
 
 

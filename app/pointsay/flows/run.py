@@ -10,14 +10,14 @@ import filelock
 
 from pointsay import storage
 from pointsay.bootstrap import Services
-from pointsay.control.steps import MASK
 from pointsay.errors import Busy, PointsayError, Stopped, StorageError
-from pointsay.flows.attendant import Attendant, Place
+from pointsay.flows.flow_store import runs_folder
 from pointsay.flows.journal import Journal, Progress, State
-from pointsay.flows.library import runs_folder
+from pointsay.flows.observer import Attendant, Place
 from pointsay.flows.plan import Plan
-from pointsay.flows.results import HALT_PICTURE, halt_picture, write_results
-from pointsay.flows.turn import Abandoned, Turns
+from pointsay.flows.row_runner import Abandoned, Turns
+from pointsay.flows.run_report import HALT_PICTURE, halt_picture, write_results
+from pointsay.language.step import MASK
 
 _RESULTS_SHARE = 0.03  # of a run's time, at most, goes to keeping its results up to date
 

@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from pointsay.grounding.result import Locator, Result, checked_description
+from pointsay.grounding.vision.arbitration import UNCHECKED, Evidence, weigh
 from pointsay.grounding.vision.config import GrounderConfig
 from pointsay.grounding.vision.model import Sighting, VisionModel
 from pointsay.grounding.vision.snapping import are_one, snap
-from pointsay.grounding.vision.weighing import UNCHECKED, Evidence, weigh
 from pointsay.llm import ModelError, Reply
 from pointsay.llm.errors import NotAllowed
 from pointsay.perception.elements import Reading

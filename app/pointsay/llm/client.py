@@ -6,9 +6,9 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from pointsay.llm import errors
-from pointsay.llm.complaints import Complaint, wrong_address
-from pointsay.llm.mends import Body, Mend, mend_for, mended
+from pointsay.llm.error_mapping import Complaint, wrong_address
 from pointsay.llm.reply import Reply, error_in, read_reply
+from pointsay.llm.request_fallbacks import Body, Mend, mend_for, mended
 from pointsay.llm.worker import on_own_loop
 from pointsay.settings import addresses, secrets
 from pointsay.settings.models import DEFAULT_TIMEOUT

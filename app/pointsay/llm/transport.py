@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import httpx2
 import openai
 
-from pointsay.llm.complaints import wrong_address
+from pointsay.llm.error_mapping import wrong_address
 from pointsay.llm.errors import ServerFault, Unreachable, WrongAddress
 from pointsay.settings import addresses
 

@@ -6,9 +6,10 @@ from pointsay.perception.boxes import Pixels, crop, enclose, smallest_around, st
 from pointsay.perception.cache import CropCache
 from pointsay.perception.colours import FAINT_HINT, NEUTRALS, Tint, tint
 from pointsay.perception.elements import INPUTS, Element, Reading, Role, Source, State
-from pointsay.perception.glyphs import iconness
 from pointsay.perception.labels import attach_labels
 from pointsay.perception.layout import Layout, is_guess
+from pointsay.perception.pixels.glyphs import iconness
+from pointsay.perception.pixels.pixel_detection import Survey
 from pointsay.perception.shapes.bars import find_bars, join_captions
 from pointsay.perception.shapes.controls import find_controls, prefer_whole_icons
 from pointsay.perception.shapes.links import find_links
@@ -17,9 +18,8 @@ from pointsay.perception.shapes.tables import find_tables
 from pointsay.perception.shapes.title_bars import dress_windows
 from pointsay.perception.shapes.toggles import find_toggles
 from pointsay.perception.shapes.windows import fill_menus, find_windows
-from pointsay.perception.survey import Survey
-from pointsay.perception.tree.adoption import adopt_tree
 from pointsay.perception.tree.layers import Layer
+from pointsay.perception.tree.to_elements import adopt_tree
 from pointsay.screen.geometry import Box
 from pointsay.screen.scene import Scene
 

@@ -4,8 +4,8 @@ import re
 from itertools import pairwise
 
 from pointsay.perception.elements import INPUTS, TOGGLES, Element, Role
-from pointsay.perception.glyphs import chance
 from pointsay.perception.layout import Layout, is_guess, is_level, rows_of, within
+from pointsay.perception.pixels.glyphs import chance
 
 _LABELLED = (*INPUTS, *TOGGLES, Role.SLIDER)
 _DOTS = frozenset("•●·*∙ ")

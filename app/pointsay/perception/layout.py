@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from pointsay.perception.boxes import Pixels, enclose, inside, stack
 from pointsay.perception.elements import Element, Role, Source
-from pointsay.perception.marks import Drawing
+from pointsay.perception.pixels.strokes import Drawing
 from pointsay.screen.geometry import Box
 
 TOP_LEVELS = (Role.WINDOW, Role.DIALOG, Role.MENU)

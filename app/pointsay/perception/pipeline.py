@@ -8,9 +8,9 @@ import numpy as np
 from pointsay.perception.assembly import Assembler
 from pointsay.perception.boxes import Pixels
 from pointsay.perception.elements import Reading
-from pointsay.perception.marks import trace
+from pointsay.perception.pixels.pixel_detection import Survey, Surveyor
+from pointsay.perception.pixels.strokes import trace
 from pointsay.perception.runtime import return_memory
-from pointsay.perception.survey import Survey, Surveyor
 from pointsay.screen.geometry import Box
 from pointsay.screen.scene import Scene
 

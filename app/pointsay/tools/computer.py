@@ -5,11 +5,11 @@ from typing import Any
 from pointsay.actions import CLA, CustomAction, parse_action
 from pointsay.actions.cla import PIXELS_PER_NOTCH
 from pointsay.adapters import ClaudeAdapter, OperatorAdapter
-from pointsay.control.steps import DEFAULT_NOTCHES
 from pointsay.errors import BadInput
+from pointsay.language.step import DEFAULT_NOTCHES
 from pointsay.tools import described
 from pointsay.tools.local import LocalComputer
-from pointsay.tools.results import Block, png_block, text_block
+from pointsay.tools.tool_results import Block, png_block, text_block
 
 _FIELDS = {"x", "y", "button", "scroll_x", "scroll_y", "path", "text", "keys", "ms"}
 _ANTHROPIC_FIELDS = {"coordinate", "scroll_direction", "scroll_amount", "duration"}

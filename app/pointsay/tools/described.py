@@ -8,10 +8,10 @@ from pydantic import BaseModel, Field, ValidationError, field_validator
 from pointsay.actions import Button
 from pointsay.actions.cla import MAX_TEXT, PIXELS_PER_NOTCH
 from pointsay.actions.keys import key_name, parse_chord
-from pointsay.control.sentences import MAX_NOTCHES
-from pointsay.control.steps import DEFAULT_NOTCHES, Direction, Step, Verb
 from pointsay.errors import BadInput
 from pointsay.grounding.result import checked_description
+from pointsay.language.parser import MAX_NOTCHES
+from pointsay.language.step import DEFAULT_NOTCHES, Direction, Step, Verb
 
 NAME = "computer"
 Action = Literal[

@@ -14,8 +14,8 @@ from pointsay.errors import BadInput
 from pointsay.tools.computer import ComputerTool
 from pointsay.tools.local import MISTAKES, LocalComputer
 from pointsay.tools.observation import Observation, Outcome, remarks
-from pointsay.tools.results import ToolResult, text_of
 from pointsay.tools.scenarios import Play, Scenario, as_reward, check_scenario
+from pointsay.tools.tool_results import ToolResult, text_of
 from pointsay.tools.toolbox import Tool, Toolbox
 
 F = TypeVar("F", bound=Tool)

@@ -7,7 +7,7 @@ from mcp_types import INVALID_PARAMS
 
 from pointsay.errors import BadInput, PointsayError
 from pointsay.tools import described
-from pointsay.tools.results import text_of
+from pointsay.tools.tool_results import text_of
 
 _AT_ONE_POINT = ("click", "double_click", "move", "scroll")
 

@@ -1,6 +1,6 @@
 """The screen in words, for a model that cannot see it or would rather read."""
 
-from pointsay.control.wording import shortened
+from pointsay.control.summaries import shortened
 from pointsay.perception.elements import INPUTS, Element, Reading, Role, State
 
 MAX_LISTED = 300

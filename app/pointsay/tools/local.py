@@ -23,12 +23,11 @@ from pointsay.actions import (
 from pointsay.actions.cla import points_of
 from pointsay.adapters.base import check_on_screen
 from pointsay.bootstrap import Services
-from pointsay.control import log, wording
+from pointsay.control import log, summaries
 from pointsay.control.controller import Controller
 from pointsay.control.log import Entry
 from pointsay.control.preview import Preview
 from pointsay.control.repaint import await_stillness
-from pointsay.control.steps import Step
 from pointsay.errors import (
     BadInput,
     BlankCapture,
@@ -41,6 +40,7 @@ from pointsay.errors import (
     Unsupported,
 )
 from pointsay.grounding.result import Locator
+from pointsay.language.step import Step
 from pointsay.llm.errors import ModelError
 from pointsay.perception.elements import Reading
 from pointsay.screen.frame import Frame
@@ -253,10 +253,10 @@ def _on_desktop(action: CLA, frame: Frame) -> CLA:
 
 def _doubt_for_a_model(preview: Preview) -> str:
     """A person sees numbered marks on the picture. A model has to be told where the rivals are."""
-    result, words = preview.results[preview.open_end], wording.proposal(preview)
+    result, words = preview.results[preview.open_end], summaries.proposal(preview)
     if result.status == "ambiguous":
         listed = "; ".join(
-            f"{wording.about(each)} at ({each.point.x}, {each.point.y})" for each in result.choices
+            f"{summaries.about(each)} at ({each.point.x}, {each.point.y})" for each in result.choices
         )
         words += f" {listed}. Describe it again with its place or what is beside it."
     return f"{words} {result.note}".strip()

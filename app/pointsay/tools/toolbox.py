@@ -12,7 +12,7 @@ from pointsay.errors import BadInput, Stopped
 from pointsay.tools import described
 from pointsay.tools.computer import ComputerTool
 from pointsay.tools.observation import Outcome
-from pointsay.tools.results import ToolResult, blocks_from, text_block, text_of
+from pointsay.tools.tool_results import ToolResult, blocks_from, text_block, text_of
 
 Tool = Callable[..., Any]
 _ANY_TYPES = ConfigDict(arbitrary_types_allowed=True)

@@ -12,16 +12,16 @@ from pointsay.desktop.native.own import claim_windows
 from pointsay.errors import PointsayError
 from pointsay.ui import theme
 from pointsay.ui.display import require_display
+from pointsay.ui.event_loop import WindowLoop
 from pointsay.ui.faults import FaultReporter, tell_of
 from pointsay.ui.instance import Instance
-from pointsay.ui.loop import WindowLoop
-from pointsay.ui.pictures import joined, shoot_screens
-from pointsay.ui.stage import show_window
+from pointsay.ui.own_windows import show_window
+from pointsay.ui.qt_images import joined, shoot_screens
 from pointsay.ui.tray import Tray
 from pointsay.ui.window import MainWindow
 
 if TYPE_CHECKING:
-    from pointsay.ui.wiring import Wiring
+    from pointsay.ui.main_presenter import Wiring
 
 
 def create_application(name: str = "Pointsay") -> QApplication:
@@ -42,7 +42,7 @@ async def open_window() -> "Wiring":
     show_window(window, activate=True)
     await asyncio.sleep(0.02)  # let it paint before imports compete for the interpreter
     try:
-        wiring = await asyncio.to_thread(importlib.import_module, "pointsay.ui.wiring")
+        wiring = await asyncio.to_thread(importlib.import_module, "pointsay.ui.main_presenter")
         services, news = await asyncio.to_thread(wiring.load_services)
     except PointsayError as error:
         from pointsay.ui import dialogs

@@ -6,10 +6,10 @@ from PySide6.QtCore import QByteArray, QEvent, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar, QWidget
 
-from pointsay.ui.control_tab import ControlTab
-from pointsay.ui.habits import load_habits
+from pointsay.ui.control.tab import ControlTab
 from pointsay.ui.notice import Notice
 from pointsay.ui.widgets import button, column, framed, named, row
+from pointsay.ui.window_state import load_habits
 
 
 class MainWindow(QWidget):

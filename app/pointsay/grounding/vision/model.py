@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from pointsay.grounding.result import checked_description
-from pointsay.grounding.vision import pictures
+from pointsay.grounding.vision import image_encoding
 from pointsay.grounding.vision.calibration import Calibration, load_calibration
 from pointsay.grounding.vision.config import GrounderConfig, dialect_of, own_pattern, takes_calibration
-from pointsay.grounding.vision.parser import Answer, is_whole_answer, parse_reply, without_thoughts
+from pointsay.grounding.vision.reply_parser import Answer, is_whole_answer, parse_reply, without_thoughts
 from pointsay.grounding.vision.sizing import Size
 from pointsay.grounding.vision.spaces import ModelPoint
 from pointsay.llm import ChatClient, Reply
-from pointsay.llm.complaints import no_vision
+from pointsay.llm.error_mapping import no_vision
 from pointsay.llm.errors import NoVision
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box, ImagePoint
@@ -77,7 +77,7 @@ class VisionModel:
         """With `insist`, a muddled reply is asked for again. `given` is the frame in base64."""
         question = self.dialect.question.format(checked_description(description))
         sent, seen = self._sizes(round(frame.image.width * enlarge), round(frame.image.height * enlarge))
-        url = await asyncio.to_thread(pictures.data_url, frame, sent, given)
+        url = await asyncio.to_thread(image_encoding.data_url, frame, sent, given)
         space = (self.calibration and self.calibration.space) or self.dialect.space
         replies: list[Reply] = []
         while True:

@@ -11,7 +11,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from pointsay.errors import PointsayError
-from pointsay.perception.icons.wording import OBJECTS, key_words, without_errand
+from pointsay.perception.icons.keywords import OBJECTS, key_words, without_errand
 
 Row = NDArray[np.float32]
 """One number for each concept."""

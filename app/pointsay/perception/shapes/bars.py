@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from pointsay.perception.elements import INPUTS, Element, Role
-from pointsay.perception.glyphs import iconness, points_down
 from pointsay.perception.layout import Layout, around, is_guess, is_level, rows_of, runs_of, within
+from pointsay.perception.pixels.glyphs import iconness, points_down
 from pointsay.perception.shapes.tabs import find_tabs, is_open_tab
 from pointsay.screen.geometry import Box
 

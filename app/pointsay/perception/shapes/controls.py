@@ -17,11 +17,11 @@ from pointsay.perception.boxes import (
 )
 from pointsay.perception.colours import NEUTRALS, name
 from pointsay.perception.elements import INPUTS, Element, Role, Source, State
-from pointsay.perception.faces import Face
-from pointsay.perception.glyphs import Glyph, chance, clarity, iconness, is_cross, points_down
 from pointsay.perception.layout import Layout, is_guess, likeness, reading_order, rows_of, within
-from pointsay.perception.shapes.face_roles import role_of_face
+from pointsay.perception.pixels.filled_regions import Face
+from pointsay.perception.pixels.glyphs import Glyph, chance, clarity, iconness, is_cross, points_down
 from pointsay.perception.shapes.inputs import complete_inputs
+from pointsay.perception.shapes.region_roles import role_of_face
 from pointsay.perception.shapes.surfaces import is_faint
 from pointsay.screen.geometry import Box
 

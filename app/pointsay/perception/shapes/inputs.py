@@ -5,8 +5,8 @@ from pointsay.perception.boxes import (
 )
 from pointsay.perception.colours import NEUTRALS, tint
 from pointsay.perception.elements import INPUTS, Element, Role
-from pointsay.perception.glyphs import chance, points_down
 from pointsay.perception.layout import Layout, is_guess, is_level, within
+from pointsay.perception.pixels.glyphs import chance, points_down
 from pointsay.perception.shapes.surfaces import is_faint
 from pointsay.screen.geometry import Box
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from pointsay.perception.boxes import enclose, inside, link, neighbours, sizes, stack, unite, unstack
 from pointsay.perception.elements import Role
-from pointsay.perception.glyphs import clarity
 from pointsay.perception.layout import Layout, likeness, rows_of, within
+from pointsay.perception.pixels.glyphs import clarity
 from pointsay.screen.geometry import Box
 
 _MAX_DRAWINGS = 12  # more large glyphs of nothing in particular than this are the pattern of a wallpaper

@@ -5,8 +5,8 @@ import numpy as np
 from pointsay.perception.boxes import crop
 from pointsay.perception.colours import FAINT_HINT, NEUTRALS, tint
 from pointsay.perception.elements import Element
-from pointsay.perception.faces import Face
 from pointsay.perception.layout import Layout
+from pointsay.perception.pixels.filled_regions import Face
 
 
 def is_faint(layout: Layout, text: Element, limit: float = FAINT_HINT) -> bool:

@@ -6,8 +6,8 @@ import numpy as np
 
 from pointsay.perception.boxes import unstack
 from pointsay.perception.elements import Element, Role, State
-from pointsay.perception.glyphs import is_cross
 from pointsay.perception.layout import Layout, around, is_guess, runs_of
+from pointsay.perception.pixels.glyphs import is_cross
 from pointsay.screen.geometry import Box
 
 

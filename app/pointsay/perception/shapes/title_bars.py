@@ -6,8 +6,8 @@ import numpy as np
 
 from pointsay.perception.boxes import crop
 from pointsay.perception.elements import Element, Role
-from pointsay.perception.glyphs import chance, is_cross
 from pointsay.perception.layout import Layout, around, is_guess, is_level, rows_of, runs_of, within
+from pointsay.perception.pixels.glyphs import chance, is_cross
 from pointsay.screen.geometry import Box
 
 _NAMES = (

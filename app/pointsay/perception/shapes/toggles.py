@@ -15,9 +15,9 @@ from pointsay.perception.boxes import (
 )
 from pointsay.perception.colours import NEUTRALS, name
 from pointsay.perception.elements import Element, Role, State
-from pointsay.perception.faces import Face
-from pointsay.perception.glyphs import Glyph, chance
 from pointsay.perception.layout import Layout, around, is_level, likeness, within
+from pointsay.perception.pixels.filled_regions import Face
+from pointsay.perception.pixels.glyphs import Glyph, chance
 from pointsay.screen.geometry import Box
 
 _CHECKED = frozenset({State.CHECKED})

@@ -7,8 +7,8 @@ import numpy as np
 
 from pointsay.perception.boxes import enclose, inside, neighbours, stack, unstack
 from pointsay.perception.elements import INPUTS, TOGGLES, Element, Role
-from pointsay.perception.glyphs import chance
 from pointsay.perception.layout import Layout, around, is_guess, likeness, rows_of, within
+from pointsay.perception.pixels.glyphs import chance
 from pointsay.perception.shapes.panels import piles
 from pointsay.perception.shapes.title_bars import window_buttons
 from pointsay.screen.geometry import Box

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from pointsay.perception.boxes import enclose
 from pointsay.perception.elements import Role
 from pointsay.perception.layout import likeness
-from pointsay.perception.tree.evidence import Evidence
 from pointsay.perception.tree.offsets import mend
+from pointsay.perception.tree.pixel_support import Evidence
 from pointsay.perception.tree.roles import DIALOGS, is_leaf
 from pointsay.screen.geometry import Box
 from pointsay.screen.scene import Node, Scene

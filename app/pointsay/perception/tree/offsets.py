@@ -7,7 +7,7 @@ out of the count for some controls and not for others.
 from collections import Counter, defaultdict
 from dataclasses import replace
 
-from pointsay.perception.tree.evidence import Evidence, plain
+from pointsay.perception.tree.pixel_support import Evidence, plain
 from pointsay.perception.tree.roles import is_leaf
 from pointsay.screen.geometry import Box
 from pointsay.screen.scene import Node

@@ -7,20 +7,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from pointsay.errors import Stopped
+from pointsay.flows.dry_run import Rehearsal
 from pointsay.flows.journal import Journal, RowsUnknown
 from pointsay.flows.overview import Overview
 from pointsay.flows.plan import Plan, check_steps, make_plan, sheet_for, unanswered
-from pointsay.flows.practice import practice_window
-from pointsay.flows.rehearsal import Rehearsal
-from pointsay.flows.results import tally
+from pointsay.flows.practice_flows import practice_window
 from pointsay.flows.run import Ending, Run
-from pointsay.flows.secrets import kept_secrets
-from pointsay.ui.flows.attendant import WindowAttendant
+from pointsay.flows.run_report import tally
+from pointsay.flows.stored_secrets import kept_secrets
 from pointsay.ui.flows.questions import ask_values, confirm_run
+from pointsay.ui.flows.window_observer import WindowAttendant
 
 if TYPE_CHECKING:
+    from pointsay.ui.app_context import Workbench
     from pointsay.ui.flows.tab import FlowsTab
-    from pointsay.ui.workbench import Workbench
 
 Mode = Literal["run", "stepwise", "dry", "try"]
 Words = tuple[str, str, str]

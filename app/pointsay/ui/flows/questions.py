@@ -7,14 +7,14 @@ from typing import Literal, TypeVar
 
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLineEdit, QWidget
 
-from pointsay.control.wording import shortened
+from pointsay.control.summaries import shortened
 from pointsay.errors import Stopped
-from pointsay.flows import secrets
-from pointsay.flows.attendant import HalfDone, half_done_story
+from pointsay.flows import stored_secrets
 from pointsay.flows.flow import Flow
 from pointsay.flows.journal import Journal, Progress
+from pointsay.flows.observer import HalfDone, half_done_story
 from pointsay.flows.plan import Plan, no_value, unanswered
-from pointsay.flows.results import tally
+from pointsay.flows.run_report import tally
 from pointsay.flows.sheets import Sheet
 from pointsay.flows.variables import key_of
 from pointsay.ui import dialogs
@@ -55,7 +55,7 @@ async def ask_values(
 ) -> dict[str, str] | None:
     """Whatever the sheet and the keyring do not have; None if that is nothing. `offered` is kept up to date."""
     keys = unanswered(flow, sheet, {})
-    kept = await asyncio.to_thread(secrets.kept_secrets, flow, keys)
+    kept = await asyncio.to_thread(stored_secrets.kept_secrets, flow, keys)
     fields = {
         key: named(QLineEdit(offered.get(key, "")), flow.inputs[key][0]) for key in keys if key not in kept
     }
@@ -85,7 +85,7 @@ async def ask_values(
     values = {key: field.text() for key, field in fields.items()}
     offered |= {key: value for key, value in values.items() if key not in hidden}
     for key in hidden if keep.isChecked() else ():
-        if not await asyncio.to_thread(secrets.keep_secret, flow, key, values[key]):
+        if not await asyncio.to_thread(stored_secrets.keep_secret, flow, key, values[key]):
             offered[key] = values[key]  # without a keyring it lasts until the window closes
     return values
 

@@ -7,15 +7,15 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QSizePolicy, QTableView, QWidget
 
-from pointsay.control.steps import MASK
-from pointsay.control.wording import shortened
+from pointsay.control.summaries import shortened
 from pointsay.flows.flow import Flow
 from pointsay.flows.journal import Progress
 from pointsay.flows.plan import masked_columns
-from pointsay.flows.results import TONES, outcome_of
+from pointsay.flows.run_report import TONES, outcome_of
 from pointsay.flows.sheets import Sheet
 from pointsay.flows.sheets.table import Unshown
 from pointsay.flows.variables import key_of
+from pointsay.language.step import MASK
 from pointsay.ui import theme
 from pointsay.ui.widgets import button, column, label, named, row, styled
 

@@ -7,15 +7,15 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from pointsay.control.preview import Preview
-from pointsay.control.wording import about, shortened
-from pointsay.flows.attendant import Answer, Question
-from pointsay.flows.results import area_of
+from pointsay.control.summaries import about, shortened
+from pointsay.flows.observer import Answer, Question
+from pointsay.flows.run_report import area_of
 from pointsay.screen.stacking import open_menus
-from pointsay.ui.confirm_view import ConfirmView
+from pointsay.ui.preview.confirm_view import ConfirmView
 from pointsay.ui.widgets import button, styled
 
 if TYPE_CHECKING:
-    from pointsay.ui.workbench import Workbench
+    from pointsay.ui.app_context import Workbench
 
 _LAYOUT_DEPTH = 3
 _CUT_SHORT = "Part of the text was typed. Going on types all of it again, so look at the field first."

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from pointsay.control.wording import shortened
+from pointsay.control.summaries import shortened
 from pointsay.flows.flow import FlowStep
 from pointsay.ui import theme
 from pointsay.ui.widgets import column, label, named

@@ -9,13 +9,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from pointsay.control.wording import shortened
+from pointsay.control.summaries import shortened
 from pointsay.errors import BadInput
 from pointsay.flows import authoring
 from pointsay.flows.editor import Editor
-from pointsay.flows.files import MAX_TIMEOUT
 from pointsay.flows.flow import FlowStep
-from pointsay.flows.language import MAX_SENTENCE
+from pointsay.flows.flow_file import MAX_TIMEOUT
+from pointsay.flows.instructions import MAX_SENTENCE
 from pointsay.flows.sheets import Sheet
 from pointsay.flows.variables import filled, key_of
 from pointsay.ui import dialogs
@@ -23,7 +23,7 @@ from pointsay.ui.flows.step_list import StepList
 from pointsay.ui.widgets import button, column, label, named, row
 
 if TYPE_CHECKING:
-    from pointsay.ui.workbench import Workbench
+    from pointsay.ui.app_context import Workbench
 
 # What to select, and so type over, is between the bars.
 _KINDS = {

@@ -13,14 +13,14 @@ from PySide6.QtWidgets import QPushButton, QSplitter, QWidget
 
 from pointsay.control.log import Entry
 from pointsay.errors import BadInput, PointsayError, Stopped
-from pointsay.flows import library, results
-from pointsay.flows.attendant import Question
+from pointsay.flows import flow_store, run_report
 from pointsay.flows.authoring import flow_from_log
 from pointsay.flows.editor import Editor
 from pointsay.flows.flow import Flow, Pointed
+from pointsay.flows.observer import Question
 from pointsay.flows.overview import Overview, overview_of, stamp_of
 from pointsay.ui import dialogs
-from pointsay.ui.flows.chooser import UNNAMED, Chooser, open_outside
+from pointsay.ui.flows.flow_picker import UNNAMED, Chooser, open_outside
 from pointsay.ui.flows.launch import Launch, Mode
 from pointsay.ui.flows.rows_panel import RowsPanel
 from pointsay.ui.flows.run_view import RunView
@@ -28,7 +28,7 @@ from pointsay.ui.flows.steps_panel import StepsPanel
 from pointsay.ui.widgets import button, column, framed, label, row
 
 if TYPE_CHECKING:
-    from pointsay.ui.workbench import Workbench
+    from pointsay.ui.app_context import Workbench
 
 _SHEETS = "Spreadsheets (*.xlsx *.xlsm *.csv *.tsv *.txt);;All files (*)"
 
@@ -52,13 +52,13 @@ class FlowsTab(QWidget):
         )
         self.stop = button("Stop", bench.stop, "danger")
         self.example = button(
-            "Open an example", lambda: bench.spawn(self.chooser.open(library.FIRST_EXAMPLE))
+            "Open an example", lambda: bench.spawn(self.chooser.open(flow_store.FIRST_EXAMPLE))
         )
         self.results = button(
-            "Results", lambda: self._open(results.RESULTS), tip="Open the results as a spreadsheet"
+            "Results", lambda: self._open(run_report.RESULTS), tip="Open the results as a spreadsheet"
         )
         self.report = button(
-            "Report", lambda: self._open(results.REPORT), tip="Open the report in the browser"
+            "Report", lambda: self._open(run_report.REPORT), tip="Open the report in the browser"
         )
         self._bench = bench
         self._heading = label("3  Run", "heading")
@@ -87,7 +87,7 @@ class FlowsTab(QWidget):
     def show_flow(self, flow: Flow) -> None:
         self.editor = self.steps.editor = Editor(flow, self._on_change)
         self.steps.values.clear()
-        self.data = library.example_rows(flow.path)
+        self.data = flow_store.example_rows(flow.path)
         self.steps.list.setCurrentRow(-1)
         self._on_change()
         self.steps.setFocus()

@@ -12,7 +12,7 @@ from pointsay.ui.faults import show_folder
 from pointsay.ui.widgets import button, column, label, named, row
 
 if TYPE_CHECKING:
-    from pointsay.ui.workbench import Workbench
+    from pointsay.ui.app_context import Workbench
 
 
 class AboutPage(QWidget):

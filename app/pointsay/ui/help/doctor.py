@@ -11,7 +11,7 @@ from pointsay.desktop.checks import Check, run_checks
 from pointsay.ui.widgets import button, column, framed, label, named, row
 
 if TYPE_CHECKING:
-    from pointsay.ui.workbench import Workbench
+    from pointsay.ui.app_context import Workbench
 
 
 class DoctorPage(QWidget):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QScrollArea
 from pointsay.ui.widgets import framed, label
 
 if TYPE_CHECKING:
-    from pointsay.ui.workbench import Workbench
+    from pointsay.ui.app_context import Workbench
 
 SENTENCES = (
     ("the blue Save button", "Anything that you describe is clicked"),

@@ -11,7 +11,7 @@ from pointsay.ui.help.doctor import DoctorPage
 from pointsay.ui.help.examples import ExamplesPage
 
 if TYPE_CHECKING:
-    from pointsay.ui.workbench import Workbench
+    from pointsay.ui.app_context import Workbench
 
 
 class HelpMenu(QMenu):

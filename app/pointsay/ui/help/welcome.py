@@ -13,7 +13,7 @@ from pointsay.errors import PointsayError
 from pointsay.ui.widgets import button, column, label, row, styled
 
 if TYPE_CHECKING:
-    from pointsay.ui.workbench import Workbench
+    from pointsay.ui.app_context import Workbench
 
 SUGGESTION = "the blue Save button"
 _STEPS = 4

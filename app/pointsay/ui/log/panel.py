@@ -13,7 +13,7 @@ from pointsay.ui.widgets import button, column, label, named, row
 
 if TYPE_CHECKING:
     from pointsay.control.log import Entry
-    from pointsay.ui.workbench import Workbench
+    from pointsay.ui.app_context import Workbench
 
 _HISTORY = 200
 _UNFINISHED = 5  # how many of the newest entries may still change their outcome

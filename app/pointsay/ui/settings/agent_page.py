@@ -13,7 +13,7 @@ from pointsay.ui.settings.page import SettingsPage
 from pointsay.ui.widgets import button, column, label, named, row
 
 if TYPE_CHECKING:
-    from pointsay.ui.workbench import Workbench
+    from pointsay.ui.app_context import Workbench
 
 
 class _Option(NamedTuple):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit
 
-from pointsay.control.wording import chord_words
+from pointsay.control.summaries import chord_words
 from pointsay.errors import BadInput
 from pointsay.settings import Settings
 from pointsay.settings.hotkeys import HotkeySettings
@@ -14,7 +14,7 @@ from pointsay.ui.settings.page import SettingsPage
 from pointsay.ui.widgets import button, column, label, named, row
 
 if TYPE_CHECKING:
-    from pointsay.ui.workbench import Workbench
+    from pointsay.ui.app_context import Workbench
 
 _HOTKEYS = {"quick_bar": "Open the quick bar", "confirm": "Do the previewed step", "stop": "Stop at once"}
 

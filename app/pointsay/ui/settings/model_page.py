@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog
 from pointsay.errors import BadInput, PointsayError
 from pointsay.grounding.vision import GrounderConfig
 from pointsay.grounding.vision.calibration import Calibration, load_calibration
-from pointsay.grounding.vision.trial import MOST_PICTURES, calibrate
+from pointsay.grounding.vision.calibration_run import MOST_PICTURES, calibrate
 from pointsay.llm import ChatClient
 from pointsay.settings import Settings, addresses, secrets
 from pointsay.settings.models import Connection, Mode
@@ -22,7 +22,7 @@ from pointsay.ui.settings.page import SettingsPage
 from pointsay.ui.widgets import button, column, framed, label, named, row, styled
 
 if TYPE_CHECKING:
-    from pointsay.ui.workbench import Workbench
+    from pointsay.ui.app_context import Workbench
 
 _MODES: dict[Mode, str] = {
     "offline_first": "Offline first; ask the model when in doubt",

@@ -9,16 +9,16 @@ from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
 from pointsay.agents.supervision import Approve, Correct, Decision, Proposal, Skip, Supervisor
 from pointsay.control.preview import Preview
-from pointsay.control.sentences import parse_sentence
-from pointsay.control.steps import Step
 from pointsay.errors import BadInput
+from pointsay.language.parser import parse_sentence
+from pointsay.language.step import Step
 from pointsay.tools.observation import Outcome
 from pointsay.ui import dialogs
-from pointsay.ui.confirm_view import ConfirmView
+from pointsay.ui.preview.confirm_view import ConfirmView
 from pointsay.ui.widgets import button, label
 
 if TYPE_CHECKING:
-    from pointsay.ui.workbench import Workbench
+    from pointsay.ui.app_context import Workbench
 
 _HOW_TO_CORRECT = 'Say what to do instead, such as: click Cancel, type "Hello" into Name, or press ctrl+s.'
 _LONGEST_REASON = 4000

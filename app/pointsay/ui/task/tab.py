@@ -10,15 +10,15 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QSplitter, QWid
 
 from pointsay.errors import PointsayError, Stopped
 from pointsay.ui import dialogs
+from pointsay.ui.task.history import StepsPanel
 from pointsay.ui.task.review import Review
-from pointsay.ui.task.steps import StepsPanel
 from pointsay.ui.widgets import button, column, framed, named, row, styled, tooltip
 
 if TYPE_CHECKING:
-    from pointsay.agents.choose import Choice
+    from pointsay.agents.factory import Choice
     from pointsay.agents.loop import TaskRun
     from pointsay.agents.trace import Trace
-    from pointsay.ui.workbench import Workbench
+    from pointsay.ui.app_context import Workbench
 
 _WELCOME = "Say what you want done. You approve each step before it happens."
 _EXAMPLE = "For example: rename report.txt to final.txt"
@@ -76,8 +76,8 @@ class TaskTab(QWidget):
         self.setFocusProxy(self.goal)
 
     async def _choice(self) -> "Choice":
-        await asyncio.to_thread(importlib.import_module, "pointsay.agents.choose")  # it takes half a second
-        from pointsay.agents.choose import Choice
+        await asyncio.to_thread(importlib.import_module, "pointsay.agents.factory")  # it takes half a second
+        from pointsay.agents.factory import Choice
 
         return Choice.of(self._bench.services.settings)
 

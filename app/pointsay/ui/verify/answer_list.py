@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from pointsay.control import wording
-from pointsay.labelling.answers import TONES, Answer
-from pointsay.labelling.case import Case
+from pointsay.control import summaries
+from pointsay.evaluation.answers import TONES, Answer
+from pointsay.evaluation.case import Case
 from pointsay.ui.verify.badges import badge_icon
 from pointsay.ui.widgets import label, tooltip
 
@@ -49,8 +49,8 @@ class AnswerList(QTreeWidget):
                 if answer.fault or (case and not case.lacks_box):
                     verdict = "fault" if case is None else answer.verdict(case)
                     tone = TONES[verdict]
-            item.setText(_NAME, wording.shortened(name, 26))
-            item.setText(_WORDS, wording.shortened(words, 300))
+            item.setText(_NAME, summaries.shortened(name, 26))
+            item.setText(_WORDS, summaries.shortened(words, 300))
             item.setText(_FACTS, facts)
             item.setData(_VERDICT, Qt.ItemDataRole.AccessibleTextRole, verdict)
             self.setItemWidget(item, _VERDICT, label(verdict, tone))  # a selected row would lose the colour
@@ -69,7 +69,7 @@ def account_of(answer: Answer) -> str:
     parts, result = [f"{answer.words}\n{answer.facts}".strip()], answer.result
     if result:
         listed = (
-            f"{number}. {wording.about(each)} at {each.point.x}, {each.point.y}: {each.confidence:.0%}"
+            f"{number}. {summaries.about(each)} at {each.point.x}, {each.point.y}: {each.confidence:.0%}"
             for number, each in enumerate(result.candidates, 1)
         )
         parts += [result.note, "\n".join(listed) if answer.confidence is not None else ""]

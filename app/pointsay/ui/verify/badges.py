@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPen, QPixmap
 
-from pointsay.labelling.answers import colour_of
+from pointsay.evaluation.answers import colour_of
 
 
 def paint_badge(painter: QPainter, index: int, centre: QPointF, radius: float = 9) -> None:

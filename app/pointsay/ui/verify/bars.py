@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QWidget
 
-from pointsay.labelling.case import Case
+from pointsay.evaluation.case import Case
 from pointsay.ui.widgets import button, column, label, named, row, styled
 
 DRAWING = "Click the right thing, drag round it, or use the arrow keys."

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
+from pointsay.evaluation import box_snapping
+from pointsay.evaluation.answers import TRUE_COLOUR, colour_of
+from pointsay.evaluation.box_formats import Corners
+from pointsay.evaluation.case import Case
 from pointsay.grounding.result import Result
-from pointsay.labelling import snapping
-from pointsay.labelling.answers import TRUE_COLOUR, colour_of
-from pointsay.labelling.case import Case
-from pointsay.labelling.conventions import Corners
 from pointsay.perception.elements import Reading
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box, ImagePoint
-from pointsay.ui.marks import Mark
-from pointsay.ui.pane import ARROWS, ScreenPane
+from pointsay.ui.preview.markers import Mark
+from pointsay.ui.preview.pane import ARROWS, ScreenPane
 from pointsay.ui.verify.badges import paint_badge
 
 _SHIFT, _CTRL, _ALT = (
@@ -131,7 +131,7 @@ class BoxPane(ScreenPane):
         if not self.reading:
             self._early_click = (point, adding)
             self.hinted.emit("Still reading the picture…")
-        elif not (under := snapping.boxes_at(point, self.reading)):
+        elif not (under := box_snapping.boxes_at(point, self.reading)):
             self.hinted.emit("No element was seen there. Drag a box round it.")
         elif not adding and len(self.boxes) == 1 and self.boxes[0] in under and not self.adds_next:
             self._place(under[(under.index(_whole(self.boxes[0])) + 1) % len(under)], 0, amends=True)
@@ -158,7 +158,9 @@ class BoxPane(ScreenPane):
                 edges[side] += last[side % 2] - first[side % 2]
         (left, right), (top, bottom) = sorted(edges[::2]), sorted(edges[1::2])
         box = Box(left, top, max(right, left + 1), max(bottom, top + 1))
-        fitted = box if event.modifiers() & _ALT else snapping.snapped(box, self.reading, _REACH / self.scale)
+        fitted = (
+            box if event.modifiers() & _ALT else box_snapping.snapped(box, self.reading, _REACH / self.scale)
+        )
         return Box(*(fitted[side] if side in sides else box[side] for side in range(4)))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -213,12 +215,12 @@ class BoxPane(ScreenPane):
         """To the next element; with Ctrl by a pixel; with Shift, only the far corner."""
         last = len(self.boxes) - 1 if self.boxes else None
         start = self._spot or whole.centre
-        box = _whole([*self.boxes[-1:], *snapping.boxes_at(start, self.reading), Box.around(start, 8)][0])
+        box = _whole([*self.boxes[-1:], *box_snapping.boxes_at(start, self.reading), Box.around(start, 8)][0])
         moved: Box | None = box.moved(*way)
         if modifiers & _SHIFT:
             moved = box._replace(right=box.right + way[0], bottom=box.bottom + way[1])
         elif not modifiers & _CTRL:
-            moved = snapping.neighbour(box, way, self.reading)
+            moved = box_snapping.neighbour(box, way, self.reading)
         if moved and (moved := moved.intersection(whole)):
             self._place(moved, None if self.adds_next else last, amends=last is not None)
         else:

@@ -14,13 +14,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from pointsay.control.wording import shortened
-from pointsay.labelling.answers import TONES
-from pointsay.labelling.case import Case
-from pointsay.labelling.standings import FILTERS
+from pointsay.control.summaries import shortened
+from pointsay.evaluation.answers import TONES
+from pointsay.evaluation.case import Case
+from pointsay.evaluation.leaderboard import FILTERS
 from pointsay.ui import theme
 from pointsay.ui.log.rows import Index
-from pointsay.ui.verify.current import CurrentSet
+from pointsay.ui.verify.current_set import CurrentSet
 from pointsay.ui.widgets import column, label, named, row, tooltip
 
 _ROOT = QModelIndex()

@@ -10,24 +10,24 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from pointsay.errors import BadInput, PointsayError
+from pointsay.evaluation import verdicts
+from pointsay.evaluation.answers import Answer
+from pointsay.evaluation.box_formats import Corners
+from pointsay.evaluation.case import Case
+from pointsay.evaluation.picture_folder import load_scene
 from pointsay.grounding.result import Result, checked_description
-from pointsay.labelling import verdicts
-from pointsay.labelling.answers import Answer
-from pointsay.labelling.case import Case
-from pointsay.labelling.conventions import Corners
-from pointsay.labelling.pictures import load_scene
 from pointsay.screen.scene import Scene
 from pointsay.ui import dialogs
 from pointsay.ui.verify.answer_list import AnswerList, account_of
 from pointsay.ui.verify.bars import DRAWING, QuestionBar, VerdictBar, label_words
 from pointsay.ui.verify.box_pane import BoxPane
-from pointsay.ui.verify.chooser import Chooser
-from pointsay.ui.verify.current import CurrentSet
+from pointsay.ui.verify.current_set import CurrentSet
+from pointsay.ui.verify.grounder_picker import Chooser
 from pointsay.ui.verify.trial import Trial
 from pointsay.ui.widgets import column, styled
 
 if TYPE_CHECKING:
-    from pointsay.ui.workbench import Workbench
+    from pointsay.ui.app_context import Workbench
 
 _WELCOME = (
     "Freeze the screen, or open, drop or paste a picture.\n"

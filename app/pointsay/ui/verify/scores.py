@@ -17,22 +17,22 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from pointsay.control.wording import shortened
+from pointsay.control.summaries import shortened
 from pointsay.errors import BadInput
-from pointsay.labelling import tables
-from pointsay.labelling.answers import colour_of, time_words
-from pointsay.labelling.report import html_report
-from pointsay.labelling.scoring import Score, Share
-from pointsay.labelling.standings import GROUPINGS, Standings
+from pointsay.evaluation import score_tables
+from pointsay.evaluation.answers import colour_of, time_words
+from pointsay.evaluation.leaderboard import GROUPINGS, Standings
+from pointsay.evaluation.report import html_report
+from pointsay.evaluation.scoring import Score, Share
 from pointsay.storage import write_atomic
 from pointsay.ui import dialogs, theme
 from pointsay.ui.log.rows import Index
 from pointsay.ui.verify.badges import badge_icon
-from pointsay.ui.verify.current import CurrentSet
+from pointsay.ui.verify.current_set import CurrentSet
 from pointsay.ui.widgets import button, column, label, named, row, tooltip
 
 if TYPE_CHECKING:
-    from pointsay.ui.workbench import Workbench
+    from pointsay.ui.app_context import Workbench
 
 _HEADINGS = ("", "", "Cases", "Right", "", "Wrong clicks", "Refusals", "Faults", "Median", "p95")
 _BAR = 4
@@ -69,10 +69,10 @@ class Scores(QWidget):
         self.table = named(QTreeWidget(), "Scores")
         self.report = button("Save report…", lambda: bench.spawn(self._save_report()), tip="One HTML file")
         self.answers = button(
-            "Answers as CSV…", lambda: bench.spawn(self._save_csv("answers", tables.answers_csv))
+            "Answers as CSV…", lambda: bench.spawn(self._save_csv("answers", score_tables.answers_csv))
         )
         self.totals = button(
-            "Scores as CSV…", lambda: bench.spawn(self._save_csv("scores", tables.scores_csv))
+            "Scores as CSV…", lambda: bench.spawn(self._save_csv("scores", score_tables.scores_csv))
         )
         self.used_elements = True
         self._bench, self._current, self._bars = bench, current, _Bars()

@@ -10,21 +10,21 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QMenu, QPushButton, QWidget
 
 from pointsay.errors import PointsayError
-from pointsay.labelling import shelf
-from pointsay.labelling.cases import PicturesMissing, set_name
-from pointsay.labelling.conventions import EitherLayout, Layout
-from pointsay.labelling.exporting import export_set
-from pointsay.labelling.formats import FORMATS, Format
+from pointsay.evaluation import dataset_store
+from pointsay.evaluation.box_formats import EitherLayout, Layout
+from pointsay.evaluation.case_set import PicturesMissing, set_name
+from pointsay.evaluation.dataset_formats import FORMATS, Format
+from pointsay.evaluation.exporting import export_set
 from pointsay.ui import dialogs
-from pointsay.ui.verify.chooser import menu_text
-from pointsay.ui.verify.current import CurrentSet
+from pointsay.ui.verify.current_set import CurrentSet
+from pointsay.ui.verify.grounder_picker import menu_text
 from pointsay.ui.widgets import button, column, label, row, tooltip
 
 if TYPE_CHECKING:
-    from pointsay.ui.workbench import Workbench
+    from pointsay.ui.app_context import Workbench
 
 
-async def open_asking(parent: QWidget, current: CurrentSet, source: shelf.Source) -> bool:
+async def open_asking(parent: QWidget, current: CurrentSet, source: dataset_store.Source) -> bool:
     """Open a set, asking for whatever its file does not say. False if the person would not."""
     try:
         await asyncio.wrap_future(current.editor.save())
@@ -74,7 +74,7 @@ async def _ask_layout(parent: QWidget, example: str) -> Layout | None:
 
 class SetMenu(QPushButton):
     def __init__(
-        self, bench: "Workbench", current: CurrentSet, show: Callable[[shelf.Source], Awaitable[None]]
+        self, bench: "Workbench", current: CurrentSet, show: Callable[[dataset_store.Source], Awaitable[None]]
     ) -> None:
         super().__init__()
         self._bench, self._current, self._show_set = bench, current, show
@@ -91,7 +91,7 @@ class SetMenu(QPushButton):
     def _fill(self) -> None:
         menu, opened = self._menu, self._current.set
         menu.clear()
-        for source in shelf.known_sets():
+        for source in dataset_store.known_sets():
             action = menu.addAction(menu_text(set_name(source.path)), self._later(self._show_set, source))
             action.setCheckable(True)
             action.setChecked(source.path == opened.path)
@@ -118,22 +118,22 @@ class SetMenu(QPushButton):
 
     async def _new(self) -> None:
         if name := await dialogs.ask_text(self, "New set", "What is it called?"):
-            await self._show_set(shelf.shelved(shelf.unused_folder(name).name))
+            await self._show_set(dataset_store.shelved(dataset_store.unused_folder(name).name))
 
     async def _open_file(self) -> None:
         if path := await dialogs.choose_file(self, "Open a set", "Cases (*.jsonl *.json);;All files (*)"):
-            await self._show_set(shelf.Source(path=path))
+            await self._show_set(dataset_store.Source(path=path))
 
     async def _open_folder(self) -> None:
         if path := await dialogs.choose_folder(self, "Open a set's folder"):
-            await self._show_set(shelf.Source(path=path))
+            await self._show_set(dataset_store.Source(path=path))
 
     async def _export(self, format: Format, lines: bool) -> None:
         opened = self._current.set
         if parent := await dialogs.choose_folder(self, f"Where should the {format.title} folder go?"):
             self._bench.tell("Exporting…")
             await asyncio.wrap_future(self._current.editor.save())
-            folder = shelf.unused_folder(f"{opened.name} {format.title}", parent)
+            folder = dataset_store.unused_folder(f"{opened.name} {format.title}", parent)
             done = await asyncio.to_thread(export_set, opened, format, folder, lines=lines)
             losses = [*done.losses, *(f"Left out {each.place}: {each.message}" for each in done.problems[:1])]
             summary = f"Wrote {done.count:,} of {len(opened.cases):,} cases to {done.file}."

@@ -10,22 +10,22 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, 
 from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget, QWidget
 
 from pointsay.errors import BadInput
-from pointsay.labelling import shelf
-from pointsay.labelling.case import Case
+from pointsay.evaluation import dataset_store
+from pointsay.evaluation.case import Case
 from pointsay.screen.scene import Scene
 from pointsay.ui import dialogs
+from pointsay.ui.verify.batch_panel import Runner
 from pointsay.ui.verify.case_list import CaseList
-from pointsay.ui.verify.chooser import Chooser
-from pointsay.ui.verify.current import CurrentSet
+from pointsay.ui.verify.current_set import CurrentSet
+from pointsay.ui.verify.grounder_picker import Chooser
 from pointsay.ui.verify.judge import Judge
-from pointsay.ui.verify.runner import Runner
+from pointsay.ui.verify.picture_sources import Sources, is_usable
 from pointsay.ui.verify.scores import Scores
 from pointsay.ui.verify.set_menu import SetMenu, open_asking
-from pointsay.ui.verify.sources import Sources, is_usable
 from pointsay.ui.widgets import button, column, framed, row
 
 if TYPE_CHECKING:
-    from pointsay.ui.workbench import Workbench
+    from pointsay.ui.app_context import Workbench
 
 
 class VerifyTab(QWidget):
@@ -49,7 +49,7 @@ class VerifyTab(QWidget):
         self._show_counts()
         self.ready = bench.spawn(self._open_latest())
 
-    async def show_set(self, source: shelf.Source, *, last: bool = False) -> None:
+    async def show_set(self, source: dataset_store.Source, *, last: bool = False) -> None:
         """Open it, at its first case or its `last`."""
         async with self._opening:
             if await open_asking(self, self.current, source):
@@ -62,10 +62,10 @@ class VerifyTab(QWidget):
         try:
             async with self._opening:
                 try:
-                    await self.current.open((await asyncio.to_thread(shelf.known_sets))[0])
+                    await self.current.open((await asyncio.to_thread(dataset_store.known_sets))[0])
                 except BadInput as error:
                     self._bench.tell(str(error), "warning")
-                    await self.current.open(shelf.shelved(shelf.FIRST_SET))
+                    await self.current.open(dataset_store.shelved(dataset_store.FIRST_SET))
         finally:
             self.setEnabled(True)
         if self.isVisible() and not self._bench.window.tabs.hasFocus():
@@ -91,7 +91,9 @@ class VerifyTab(QWidget):
     def _connect(self) -> None:
         judge, current = self.judge, self.current
         self.sources.taken.connect(self._show_picture)
-        self.sources.set_given.connect(lambda path: self._bench.spawn(self.show_set(shelf.Source(path=path))))
+        self.sources.set_given.connect(
+            lambda path: self._bench.spawn(self.show_set(dataset_store.Source(path=path)))
+        )
         self.cases.chosen.connect(self._show_case)
         self.cases.view.clicked.connect(lambda: self.show_scores.setChecked(False))
         self.show_scores.toggled.connect(lambda on: self._pages.setCurrentIndex(int(on)))

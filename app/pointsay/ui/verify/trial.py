@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Signal
 
 from pointsay.errors import PointsayError
-from pointsay.labelling.answers import Answer
-from pointsay.labelling.editing import Shot
-from pointsay.labelling.grounders import Contender
+from pointsay.evaluation.answers import Answer
+from pointsay.evaluation.editing import Shot
+from pointsay.evaluation.grounders import Contender
 from pointsay.perception.elements import Reading
 from pointsay.screen.scene import Scene
 
 if TYPE_CHECKING:
-    from pointsay.ui.workbench import Workbench
+    from pointsay.ui.app_context import Workbench
 
 _SETTLING_SECONDS = 0.15  # a picture that is only passed on the way down the list is not read
 

@@ -1,0 +1,115 @@
+"""A running flow, as a person at a terminal sees and answers it."""
+
+import asyncio
+import time
+
+from pointsay.bootstrap import Services
+from pointsay.cli import terminal
+from pointsay.control import summaries
+from pointsay.errors import BadInput, Stopped
+from pointsay.flows.journal import Progress
+from pointsay.flows.observer import Answer, Attendant, HalfDone, Place, Question, half_done_story
+from pointsay.flows.plan import Plan
+from pointsay.flows.run_report import outcome_of
+from pointsay.flows.takeover import Watch
+
+IDLE_SECONDS = 5.0  # with no terminal to ask on, a pause ends once the desktop has been left alone this long
+_LONGEST_PAUSE = 120.0
+_CHOICES: dict[HalfDone, str] = {
+    "again": "do it again from the first step",
+    "continue": "continue from that step",
+    "done": "it is done",
+    "skip": "leave it out",
+}
+
+
+class TerminalAttendant(Attendant):
+    def __init__(
+        self, services: Services, plan: Plan, half_done: HalfDone | None, *, every_step: bool
+    ) -> None:
+        self.watch: Watch | None = None
+        self._plan = plan
+        self._half_done = half_done
+        self._every_step = every_step
+        self._prompter = terminal.Prompter(services)
+
+    def step_ended(self, place: Place, words: str, *, ok: bool = True) -> None:
+        if self._every_step:
+            print(
+                f"{place.step}. {summaries.shortened(place.sentence, 100)}: {summaries.shortened(words, 400)}",
+                flush=True,
+            )
+
+    def row_ended(self, index: int, progress: Progress) -> None:
+        if self._plan.data:
+            read = "".join(
+                f", {self._plan.flow.outputs[key]}: {value}" for key, value in progress.read.items() if value
+            )
+            number, count = self._plan.records[index].number, len(self._plan.records)
+            print(
+                summaries.shortened(
+                    f"Row {number} ({index + 1} of {count}): {outcome_of(progress)}{read}", 300
+                ),
+                flush=True,
+            )
+
+    async def answer(self, question: Question) -> Answer:
+        if question.kind == "halt":
+            return "end"
+        if question.preview:
+            keys = f"y or {self._prompter.key}: do it   s: skip   [y/s/N]"
+            prompt = f"{question.place.step}. {summaries.proposal(question.preview)}? {keys}"
+            choices: dict[str, Answer] = {"y": question.preview, "yes": question.preview, "s": "skip step"}
+            return choices.get(await self._ask(prompt), "end")
+        terminal.say(f"Paused at {question.place}. {question.reason}")
+        if not terminal.can_ask():
+            return "end" if question.cut_short else await self._await_idleness()
+        warning = (
+            "Part of the text was typed, and all of it will be typed again. " if question.cut_short else ""
+        )
+        return (
+            "end"
+            if await self._ask(f"{warning}Enter or {self._prompter.key}: go on   q: stop") == "q"
+            else "go on"
+        )
+
+    async def half_done(self, index: int, progress: Progress) -> HalfDone:
+        story = summaries.shortened(
+            half_done_story(self._plan.flow, self._plan.records[index].number, progress), 400
+        )
+        choices = {
+            name: words for name, words in _CHOICES.items() if progress.resumable or name != "continue"
+        }
+        if self._half_done in choices:
+            return self._half_done
+        if not terminal.can_ask():
+            raise BadInput(
+                f"{story} Look in the program, then add --half-done with one of: {', '.join(choices)}."
+            )
+        menu = "   ".join(f"{name[0]}: {words}" for name, words in choices.items())
+        answer = await terminal.ask(f"{story} Look in the program.\n{menu}   q: stop")
+        for name in choices:
+            if answer.lower() in (name, name[0]):
+                return name
+        raise Stopped("Nothing was done.")
+
+    async def _ask(self, prompt: str) -> str:
+        return (await self._prompter.ask(prompt)).lower()
+
+    async def _await_idleness(self) -> Answer:
+        assert self.watch
+        terminal.say(
+            f"It goes on with {self._prompter.key}, or once its program is in front "
+            f"and the mouse has rested for {IDLE_SECONDS:g} s."
+        )
+        self._prompter.confirmed.clear()
+        start = since = time.monotonic()
+        last = None
+        while time.monotonic() - since < IDLE_SECONDS and not self._prompter.confirmed.is_set():
+            now = await asyncio.to_thread(self.watch.pointer)
+            if now != last or not await asyncio.to_thread(self.watch.is_back):
+                last, since = now, time.monotonic()
+            if since - start > _LONGEST_PAUSE:
+                return "end"
+            await asyncio.sleep(0.1)
+        return "go on"

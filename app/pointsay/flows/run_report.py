@@ -1,0 +1,115 @@
+"""What a run leaves behind: a results file and a report, both made from its journal."""
+
+import datetime
+import io
+from collections import Counter
+
+from PIL import Image
+
+from pointsay.control.preview import Preview
+from pointsay.flows.journal import Journal, Progress
+from pointsay.flows.plan import Plan, Record
+from pointsay.grounding.drawing import marked
+from pointsay.markup import Html, page, picture_url, tag
+from pointsay.screen.geometry import Box
+from pointsay.screen.images import png_bytes
+from pointsay.storage import csv_bytes, write_atomic
+
+RESULTS, REPORT, HALT_PICTURE = "results.csv", "report.html", "halt.png"
+_OUTCOMES = {"waiting": "not started", "started": "half done", "changed": "changed since"}
+TONES = {"done": "good", "waiting": "muted", "halted": "danger"}
+_MARGIN = 24
+_MOST_PICTURES = 30
+_STYLE = (
+    "img { border: 1px solid var(--line); border-radius: 6px; margin-top: 8px } td { white-space: pre-line }"
+)
+
+
+def outcome_of(progress: Progress) -> str:
+    return _OUTCOMES.get(progress.state, progress.state)
+
+
+def tally(progress: list[Progress]) -> str:
+    """`48 of 50 rows done, 1 halted, 1 not started`"""
+    counts = Counter(map(outcome_of, progress))
+    done = f"{counts.pop('done', 0)} of {len(progress)} {'row' if len(progress) == 1 else 'rows'} done"
+    return ", ".join([done, *(f"{count} {outcome}" for outcome, count in counts.items())])
+
+
+def area_of(preview: Preview) -> Box:
+    """The window in front, and whatever else is marked. Other programs are none of a report's business."""
+    frame, window = preview.scene.frame, preview.window
+    area = frame.box_to_image(window.box) if window and window.box.area else frame.box
+    for result in preview.results:
+        for candidate in [result.target] if result.target else result.choices:
+            area = area.union(candidate.box)
+    return area.grown(_MARGIN).intersection(frame.box) or frame.box
+
+
+def halt_picture(preview: Preview) -> bytes:
+    return png_bytes(marked(preview.scene.frame.image, preview.results, area_of(preview)))
+
+
+def write_results(plan: Plan, journal: Journal) -> None:
+    header = ["Row", "Outcome", *plan.columns, *_read_names(plan), "Step", "Message", "Time"]
+    rows = [_line(plan, *pair) for pair in zip(plan.records, journal.progress, strict=True)]
+    write_atomic(journal.folder / RESULTS, csv_bytes([header, *rows]))
+    write_atomic(journal.folder / REPORT, _report(plan, journal, header, rows))
+
+
+def _read_names(plan: Plan) -> list[str]:
+    taken = {column.casefold() for column in plan.columns}
+    return [f"{name} (read)" if name.casefold() in taken else name for name in plan.flow.outputs.values()]
+
+
+def _line(plan: Plan, record: Record, progress: Progress) -> list[str]:
+    step = "" if progress.state == "done" else str(progress.step or "")
+    when = f"{datetime.datetime.fromtimestamp(progress.time):%Y-%m-%d %H:%M:%S}" if progress.time else ""
+    read = (progress.read.get(key, "") for key in plan.flow.outputs)
+    return [str(record.number or 1), outcome_of(progress), *record.cells, *read, step, progress.message, when]
+
+
+def _report(plan: Plan, journal: Journal, header: list[str], rows: list[list[str]]) -> bytes:
+    flow, progress = plan.flow, journal.progress
+    troubled = [index for index, each in enumerate(progress) if each.message and each.state != "done"]
+    body = (
+        tag(
+            "tr",
+            tag("td", row[0]),
+            tag("td", row[1], class_=TONES.get(each.state, "warning")),
+            (tag("td", cell) for cell in row[2:]),
+        )
+        for row, each in zip(rows, progress, strict=True)
+    )
+    table = tag("table", tag("thead", tag("tr", (tag("th", name) for name in header))), tag("tbody", body))
+    steps = (tag("li", step.sentence, value=number) for number, step in flow.enabled())
+    return page(
+        f"{flow.name}: report",
+        tag("h1", flow.name),
+        tag("p", f"{tally(progress)}.", class_="good" if journal.done == len(progress) else "warning"),
+        tag(
+            "p", " ".join([f"Rows from {plan.data.name}." if plan.data else "", *plan.notes]), class_="muted"
+        ),
+        (_trouble(plan, journal, index) for index in troubled[-_MOST_PICTURES:]),
+        tag("h2", "Rows"),
+        tag("div", table, class_="card"),
+        tag("h2", "Steps"),
+        tag("div", tag("ol", steps), class_="card"),
+        style=_STYLE,
+    )
+
+
+def _trouble(plan: Plan, journal: Journal, index: int) -> list[Html]:
+    progress, picture = journal.progress[index], journal.picture(index)
+    steps = plan.flow.steps[progress.step - 1 : progress.step]
+    image = Image.open(io.BytesIO(picture)) if picture else None
+    return [
+        tag("h2", f"Row {plan.records[index].number or 1}: {outcome_of(progress)} at step {progress.step}"),
+        tag(
+            "div",
+            (tag("h3", step.sentence) for step in steps),
+            tag("p", progress.message),
+            tag("img", src=picture_url(image), alt="The screen at that moment") if image else None,
+            class_="card",
+        ),
+    ]

@@ -1,0 +1,164 @@
+"""Noticing that the person has taken over: the mouse has moved, or another program has come to the front."""
+
+import contextlib
+import itertools
+import math
+from collections.abc import Hashable
+
+import psutil
+
+from pointsay.control.preview import Preview
+from pointsay.control.scene_capture import Lookout
+from pointsay.control.summaries import shortened
+from pointsay.errors import DesktopError
+from pointsay.grounding.offline.text import words_of
+from pointsay.language.step import Step
+from pointsay.screen.geometry import DesktopPoint
+from pointsay.screen.scene import Window
+from pointsay.screen.stacking import window_at
+
+_JOLT_PIXELS = 8  # a knock on the desk is no takeover
+_WINDOW_WORDS = frozenset({"window", "dialog", "program", "app"})
+_SWITCHING_KEYS = (
+    {"alt", "tab"},
+    {"alt", "f2"},
+    {"alt", "f4"},
+    {"win"},
+    {"command", "tab"},
+    {"command", "space"},
+)
+
+
+class Interrupted(Exception):
+    """The message says what the person did."""
+
+
+def same_program(one: Window, other: Window) -> bool:
+    return one.pid == other.pid if one.pid and other.pid else one.app == other.app
+
+
+class Watch:
+    """Calls block. `step` names the step at hand, which goes back to its program in every row."""
+
+    def __init__(self, lookout: Lookout) -> None:
+        self.step: Hashable = None
+        self.only: Window | None = None  # the one program that may be touched
+        self._lookout = lookout
+        self._front: Window | None = None
+        self._pointer: DesktopPoint | None = None
+        self._homes: dict[Hashable, Window] = {}
+        self._older: set[int] = set()  # the windows from before the last input
+        self._may_switch = False
+
+    def pointer(self) -> DesktopPoint | None:
+        with contextlib.suppress(DesktopError):  # Wayland does not say
+            return self._lookout.desktop.input.position()
+        return None
+
+    def front(self) -> Window | None:
+        return self._lookout.receiver(self._lookout.windows())
+
+    def is_back(self) -> bool:
+        """Whether the flow's program is in front."""
+        return self._belongs(self.front())
+
+    def take_over(self) -> None:
+        """Start, or go on after the person has had the desktop: bring back the window that was in use."""
+        windows, wanted = self._lookout.windows(), self._front if self._homes else self.only
+        if wanted and not wanted.furniture and not (self._front and self.is_back()):
+            for window in [each for each in windows if same_program(each, wanted) and not each.popup][-1:]:
+                with contextlib.suppress(DesktopError):
+                    self._lookout.desktop.windows.activate(window)
+        if not (self._homes and self._front and any(same_program(each, self._front) for each in windows)):
+            self._front = self.front()
+        self._pointer, self._older = self.pointer(), {window.id for window in windows}
+
+    def check(self, description: str = "", *, waiting: bool = False) -> None:
+        """Raise `Interrupted`. A step that is only `waiting` may be waiting for a new program."""
+        pointer = self.pointer()
+        if pointer and self._pointer and math.dist(pointer, self._pointer) > _JOLT_PIXELS:
+            raise Interrupted("The mouse was moved.")
+        front = self.front()
+        if front is None or self._belongs(front):
+            self._front = front or self._front
+        elif self._may_switch or _is_named(front, description) or self._has_closed(front):
+            self._front = front
+        elif not (waiting and front.id not in self._older):
+            raise Interrupted(
+                f'Another program came to the front: "{shortened(front.title or front.app, 40)}".'
+            )
+
+    def has_strayed(self, preview: Preview) -> bool:
+        """While the keys of `preview` are being sent: whether they now go to another program."""
+        focused, meant = self._lookout.focused(), _window_for(preview)
+        return bool(
+            focused and meant and not (_is_kin(focused, meant) or focused.own or self._belongs(focused))
+        )
+
+    def allows(self, window: Window, description: str) -> bool:
+        if self.only:
+            return same_program(window, self.only)
+        if home := self._homes.get(self.step):
+            # Its program may have been started anew for this row.
+            return _is_kin(window, home) or (window.app == home.app and not psutil.pid_exists(home.pid or 0))
+        is_open = not self._homes and self._front and (self._front.furniture or _started_us(self._front))
+        if is_open or window.furniture or window.id not in self._older or _is_named(window, description):
+            return True
+        return self._belongs(window) or any(_is_kin(window, home) for home in self._homes.values())
+
+    def saw(self, preview: Preview) -> None:
+        """What a step waited for has shown. If that is in the program in front, the flow goes on there."""
+        window = _window_for(preview)
+        if preview.targets and window and preview.window and same_program(window, preview.window):
+            self._front = self._homes[self.step] = preview.window
+
+    def acted(self, preview: Preview) -> None:
+        step, window = preview.step, _window_for(preview)
+        assert isinstance(step, Step)
+        if window:
+            self._front = self._homes[self.step] = window
+        if preview.targets:
+            self._pointer = preview.scene.frame.to_desktop(preview.targets[-1].point)
+        self._older = {each.id for each in preview.scene.windows}
+        is_launcher = bool(window and window.furniture)
+        is_switch = step.verb == "press" and any(keys <= set(step.keys) for keys in _SWITCHING_KEYS)
+        self._may_switch = is_launcher or is_switch or (self._may_switch and not preview.targets)
+
+    def _belongs(self, window: Window | None) -> bool:
+        return window is None or self._front is None or _is_kin(window, self._front)
+
+    def _has_closed(self, front: Window) -> bool:
+        """The flow closed its program, and one that it used before is in front again."""
+        was = self._front
+        is_known = any(same_program(front, home) for home in self._homes.values())
+        return bool(was and is_known and not any(same_program(each, was) for each in self._lookout.windows()))
+
+
+def _window_for(preview: Preview) -> Window | None:
+    scene = preview.scene
+    under = preview.targets and window_at(scene.windows, scene.frame.to_desktop(preview.targets[0].point))
+    return under if under and not under.popup else preview.window
+
+
+def _is_kin(window: Window, program: Window) -> bool:
+    """A program's dialogs may come from a helper of its own, or from the desktop's portal."""
+    if same_program(window, program) or "desktop-portal" in window.app.lower():
+        return True
+    with contextlib.suppress(psutil.Error):
+        return bool(
+            window.pid and program.pid in {parent.pid for parent in psutil.Process(window.pid).parents()}
+        )
+    return False
+
+
+def _started_us(window: Window) -> bool:
+    """Such as the terminal of a script: it is in front, and is not what the flow is for."""
+    with contextlib.suppress(psutil.Error):
+        return window.pid in {parent.pid for parent in psutil.Process().parents()}
+    return False
+
+
+def _is_named(window: Window, description: str) -> bool:
+    """As in "Save in the Invoices window"."""
+    words, own = words_of(description), {*words_of(window.title), *words_of(window.app)}
+    return any(after in _WINDOW_WORDS and word in own - {"the"} for word, after in itertools.pairwise(words))

@@ -1,0 +1,1 @@
+"""The step language: sentences to steps, and steps back to sentences."""

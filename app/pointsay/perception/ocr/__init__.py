@@ -1,0 +1,1 @@
+"""Reading text: the two OCR models, and what goes into and comes out of them."""

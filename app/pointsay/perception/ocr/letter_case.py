@@ -1,0 +1,31 @@
+"""Capital or small, for the letters whose two forms differ only in size. The OCR model often mistakes them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pointsay.perception.ocr.line_images import Strip
+
+_TWINS = "cosuvwxz"
+_SHORT = "aemnr"
+
+
+def with_measured_case(strip: Strip, letters: Sequence[tuple[str, float]]) -> list[str]:
+    """Each letter, given with its place in the patch, in the case that its height shows."""
+    texts = [text for text, _ in letters]
+    if strip.pixels[0].min() < 255:  # a photograph, where dark is not always ink
+        return texts
+    ink = strip.pixels < 128
+    tops = np.where(ink.any(axis=0), ink.argmax(axis=0), len(ink))
+    columns = [round((x - strip.left) * strip.zoom) for _, x in letters]
+    heights = [int(tops[max(column - 2, 0) : column + 3].min(initial=len(ink))) for column in columns]
+    short = [top for text, top in zip(texts, heights, strict=True) if text in _SHORT]
+    if not short:
+        return texts
+    limit = np.median(short) - 0.11 * len(ink)
+    for at, text in enumerate(texts):
+        # Further into a word, a tall neighbour may lean into the columns that were measured.
+        starts = at == 0 or texts[at - 1] == " "
+        if starts and text in _TWINS and heights[at] <= limit:
+            texts[at] = text.upper()
+    return texts

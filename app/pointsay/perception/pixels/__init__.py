@@ -1,0 +1,1 @@
+"""What pixels alone show: edges, strokes, lines of text, glyphs and filled regions."""

@@ -1,0 +1,63 @@
+"""Faces: smooth areas with the outline of a rectangle, a pill or a disc. Controls and panels have them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pointsay.perception.boxes import Pixels, areas, sizes, unstack
+from pointsay.perception.pixels.edges import Edges, find_parts
+from pointsay.screen.geometry import Box
+
+Colour = tuple[int, int, int]
+
+_ALONG = np.linspace(0.2, 0.8, 12)  # where each side is sampled, clear of rounded corners
+_INSETS = np.array([0.0, 0.03, 0.07, 0.12])  # how far in, as shares of the shorter side
+
+
+class Face(NamedTuple):
+    box: Box
+    colour: Colour
+    round: bool  # a disc or a pill
+    whole: bool  # nothing hides a part of its outline
+    solid: bool  # most of it is bare, unlike the stroke of a large letter
+
+
+def find_faces(pixels: Pixels, edges: Edges, unit: int) -> list[Face]:
+    parts = find_parts(~edges.borders, connectivity=4)
+    width, height = sizes(parts.boxes)
+    least = 0.55 * unit
+    chosen = np.flatnonzero((width >= least) & (height >= least) & (parts.counts >= 0.2 * width * height))
+    boxes, own = parts.boxes[chosen], (chosen + 1)[:, None, None]
+    left, top, right, bottom = (boxes[:, side, None, None] for side in range(4))
+    short = np.minimum(right - left, bottom - top)
+    inset = np.maximum(np.minimum(short, 4 * unit) * _INSETS, np.minimum(np.arange(4), 2)).astype(int)
+    xs = left + ((right - left) * _ALONG[:, None]).astype(int)
+    ys = top + ((bottom - top) * _ALONG[:, None]).astype(int)
+    hits = [
+        parts.labels[y, x] == own
+        for y, x in ((top + inset, xs), (bottom - 1 - inset, xs), (ys, left + inset), (ys, right - 1 - inset))
+    ]
+    support = np.array([hit.any(axis=2).mean(axis=1) for hit in hits])
+    kept = (support.min(axis=0) >= 0.4) & (support.mean(axis=0) >= 0.75)
+
+    corner = (0.09 * short).astype(int)
+    corners = sum(
+        (parts.labels[y, x] == own)[:, 0, 0].astype(int)
+        for y in (top + corner, bottom - 1 - corner)
+        for x in (left + corner, right - 1 - corner)
+    )
+    # The colour is taken from the deepest sample on the face, since a border may bleed into the outer ones.
+    samples = np.concatenate([pixels[top + inset, xs], pixels[bottom - 1 - inset, xs]], axis=1)
+    on_face = np.concatenate(hits[:2], axis=1) * np.arange(1, 5)
+    deepest = on_face.reshape(len(boxes), 8 * len(_ALONG)).argmax(axis=1)
+    colours = samples.reshape(len(boxes), 8 * len(_ALONG), 3)[np.arange(len(boxes)), deepest]
+    traits = np.array(
+        [np.asarray(corners) == 0, support.min(axis=0) >= 0.8, parts.counts[chosen] >= 0.5 * areas(boxes)]
+    )
+    boxes[:, :2] = np.maximum(boxes[:, :2] - 1, 0)  # its first row and column count as edges
+    return [
+        Face(box, (red, green, blue), *flags)
+        for box, (red, green, blue), flags in zip(
+            unstack(boxes[kept]), colours[kept].tolist(), traits.T[kept].tolist(), strict=True
+        )
+    ]

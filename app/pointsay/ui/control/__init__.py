@@ -1,0 +1,1 @@
+"""The Control tab and the quick bar: two views of one Session."""

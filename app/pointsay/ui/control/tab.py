@@ -1,0 +1,103 @@
+"""The Control tab: describe, see, confirm."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from pointsay.ui.control.description_box import DescriptionBox
+from pointsay.ui.control.session_bar import SessionBar
+from pointsay.ui.log.panel import LogPanel
+from pointsay.ui.preview.markers import marks_for
+from pointsay.ui.preview.pane import ScreenPane
+from pointsay.ui.widgets import button, column, framed, row
+
+if TYPE_CHECKING:
+    from pointsay.language.step import Step
+    from pointsay.ui.app_context import Workbench
+
+
+class ControlTab(QWidget):
+    """It can be shown, and typed into, before `attach` brings it to life."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pane = ScreenPane("Starting…")
+        self.bar = SessionBar()
+        self.box = DescriptionBox()
+        self.log = LogPanel()
+        self._refresh_button = button("Refresh picture")
+        self._refresh_button.hide()
+        self._bench: Workbench | None = None
+        self._entered_early = False
+        self.box.returnPressed.connect(self._enter)
+        asking = row(self.box, self._refresh_button, stretch=self.box)
+        splitter = QSplitter(childrenCollapsible=False, handleWidth=12)
+        splitter.addWidget(framed(column(self.pane, self.bar, asking, stretch=self.pane, spacing=10)))
+        self.side = column(self.log, stretch=self.log, spacing=12)
+        splitter.addWidget(framed(self.side))
+        splitter.setStretchFactor(0, 1)
+        splitter.setSizes([800, 310])
+        self.setLayout(column(splitter, margin=12))
+        self.setFocusProxy(self.box)
+
+    def attach(self, bench: "Workbench") -> None:
+        self._bench, session = bench, bench.session
+        self.bar.attach(bench)
+        self.box.attach(session)
+        self.log.attach(bench)
+        self.log.repeated.connect(self._repeat)
+        self.log.history_changed.connect(lambda lines: setattr(self.box, "history", lines))
+        self.pane.pointed.connect(lambda point: session.correct(lambda each: each.point_at(point)))
+        self.pane.nudged.connect(lambda dx, dy: session.correct(lambda each: each.nudge(dx, dy)))
+        for control in (self.bar.confirm, self.bar.cancel, self.bar.secret, *self.bar.choices):
+            control.clicked.connect(lambda: self.box.setFocus())
+        self._refresh_button.setVisible(not bench.controller.desktop.places_windows)
+        self._refresh_button.clicked.connect(lambda: bench.spawn(bench.refresh_picture()))
+        session.listeners.append(self._show_picture)
+        bench.live.changed.connect(self._show_picture)
+        bench.live.viewers.append(lambda: session.preview is None and bench.can_see(self))
+        self._show_picture()
+        if self._entered_early:
+            session.enter()
+
+    def _enter(self) -> None:
+        if self._bench:
+            self._bench.session.enter()
+        self._entered_early = True
+
+    def _repeat(self, step: "Step") -> None:
+        """Preview a logged step again. Secret text was never kept, so it has to be typed anew."""
+        from pointsay.language.step import MASK
+
+        self.box.setText(step.sentence())
+        self.box.setFocus()
+        if step.secret:
+            self.box.setSelection(step.sentence().index(MASK), len(MASK))
+        else:
+            self._enter()
+
+    def _show_picture(self) -> None:
+        assert self._bench
+        session, live = self._bench.session, self._bench.live
+        if session.preview:
+            self.pane.show_frame(session.preview.scene.frame)
+            self.pane.show_marks(marks_for(session.preview.results), pointing=bool(session.preview.results))
+        else:
+            self.pane.empty_text = live.problem or "Your screen shows here."
+            self.pane.show_frame(live.frame, live.covered)
+            self.pane.show_marks(marks_for(session.hints, faint=True))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        session = self._bench and self._bench.session
+        if session and event.key() == Qt.Key.Key_Escape:
+            if session.phase == "idle":
+                session.edit("")
+            else:
+                session.cancel()
+            self.box.setFocus()
+        elif self.pane.hasFocus():
+            self.box.keyPressEvent(event)
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,88 @@
+"""A running flow, as the tab shows and answers it."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from pointsay.control.summaries import shortened
+from pointsay.flows.flow import Pointed
+from pointsay.flows.journal import Progress
+from pointsay.flows.observer import Answer, Attendant, HalfDone, Place, Question
+from pointsay.flows.plan import Plan
+from pointsay.flows.row_runner import Turns
+from pointsay.ui.flows.progress_strip import Strip
+from pointsay.ui.flows.questions import ask_half_done
+
+if TYPE_CHECKING:
+    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.flows.tab import FlowsTab
+
+
+class WindowAttendant(Attendant):
+    def __init__(self, bench: "Workbench", tab: "FlowsTab", plan: Plan) -> None:
+        self.turns: Turns | None = None
+        self.strip = Strip("Move the mouse to pause")
+        self._bench = bench
+        self._tab = tab
+        self._plan = plan
+        self._index = -1
+        self._headline = "Starting…"
+
+    def close(self) -> None:
+        self.strip.hide()
+        self.strip.deleteLater()
+        self._tab.steps.list.mark(-1)
+
+    async def underway(self) -> None:
+        bench = self._bench
+        self._show_working()
+        if bench.stage.is_aside and bench.controller.desktop.places_windows:
+            self.strip.show_beside(
+                await asyncio.to_thread(bench.controller.lookout.windows), bench.window.screen()
+            )
+
+    def reached(self, place: Place) -> None:
+        steps, count = self._tab.steps.list, len(self._plan.records)
+        if place.index != self._index:
+            self._index = place.index
+            self._tab.rows.model.current = place.row if self._tab.keeps_journal else 0
+            self._tab.rows.point_out(place.row)
+            for number, _ in self._plan.flow.enabled():
+                steps.note(number - 1, "")
+        steps.mark(place.step - 1)
+        where = f"{place.index + 1} of {count}, step" if count > 1 else "Step"
+        self._headline = f"{where} {place.step}: {shortened(place.sentence, 120)}"
+        self._show_working()
+
+    def step_ended(self, place: Place, words: str, *, ok: bool = True) -> None:
+        self._tab.steps.list.note(place.step - 1, words, "good" if ok else "warning")
+
+    def row_ended(self, index: int, progress: Progress) -> None:
+        self._tab.rows.show_progress(self._plan.records[index].number, progress)
+
+    def pointed(self, targets: tuple[Pointed, ...] | None) -> None:
+        if targets is None:
+            self._bench.tell(
+                "That was used this once. It cannot be kept: nothing near it sets it apart.", "warning"
+            )
+        else:
+            self._tab.keep_targets(targets)
+
+    async def answer(self, question: Question) -> Answer:
+        tab = self._tab
+        self.strip.hide()
+        tab.show_asking(question)
+        try:
+            answer = await tab.view.ask(question, has_rows=tab.keeps_journal and self._plan.data is not None)
+        finally:
+            tab.show_asking(None)
+        if tab.view.wants_the_rest and self.turns:
+            self.turns.step_by_step = False
+        return answer
+
+    async def half_done(self, index: int, progress: Progress) -> HalfDone:
+        self._tab.rows.point_out(self._plan.records[index].number)
+        return await ask_half_done(self._tab, self._plan, index, progress)
+
+    def _show_working(self) -> None:
+        self.strip.say(self._headline)
+        self._tab.view.show_live(self._headline, self._tab.how_to_stop, busy=True)

@@ -1,0 +1,87 @@
+"""The live picture of the screen, taken off the UI thread and only while someone can see it."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from pointsay.errors import PointsayError
+from pointsay.screen.frame import Frame
+from pointsay.screen.geometry import Box
+from pointsay.screen.scene import Monitor
+
+if TYPE_CHECKING:
+    from pointsay.control.scene_capture import Lookout
+
+_BRISK_SECONDS = 0.1
+_IDLE_SECONDS = 0.3
+_IDLE_SHARE = 0.02  # of a core, at most, on looks that find nothing new
+_MONITOR_SECONDS = 2.0
+
+
+class LiveView(QObject):
+    changed = Signal()
+    monitors_changed = Signal()
+
+    def __init__(self, lookout: "Lookout") -> None:
+        super().__init__()
+        self.frame: Frame | None = None
+        self.covered: list[Box] = []
+        self.problem = ""
+        self.monitors: list[Monitor] = []
+        self.monitor = ""  # the name of the one to look at; "" for all
+        self.viewers: list[Callable[[], bool]] = []  # each says whether it is showing the live picture
+        self._lookout = lookout
+        self._woken = asyncio.Event()
+        self._monitors_due = 0.0
+
+    def wake(self) -> None:
+        """Call when a viewer may have come into view."""
+        self._woken.set()
+
+    def choose_monitor(self, name: str) -> None:
+        self.monitor = name
+        self._lookout.area = next((each.box for each in self.monitors if each.name == name), None)
+        self.wake()
+
+    async def run(self) -> None:
+        while True:
+            self._woken.clear()
+            if not any(viewing() for viewing in self.viewers):
+                await self._woken.wait()
+                continue
+            start = time.monotonic()
+            is_new = not self._lookout.is_aside and await self._refresh()
+            cost = time.monotonic() - start
+            pause = (
+                max(_BRISK_SECONDS, 2 * cost) if is_new else min(max(_IDLE_SECONDS, cost / _IDLE_SHARE), 1.5)
+            )
+            alarm = asyncio.get_running_loop().call_later(pause, self.wake)
+            await self._woken.wait()
+            alarm.cancel()
+
+    async def _refresh(self) -> bool:
+        before = (self.frame, self.covered, self.problem)
+        try:
+            await self._follow_monitors()
+            frame, parts = await asyncio.to_thread(self._lookout.glance)
+            self.frame, self.problem = frame, ""
+            self.covered = [frame.box_to_image(part) for part in parts] if frame else []
+        except PointsayError as error:
+            self.frame, self.problem, self._monitors_due = None, str(error), 0
+        is_new = before != (self.frame, self.covered, self.problem)
+        if is_new:
+            self.changed.emit()
+        return is_new
+
+    async def _follow_monitors(self) -> None:
+        if time.monotonic() < self._monitors_due or not self._lookout.desktop.places_windows:
+            return
+        self._monitors_due = time.monotonic() + _MONITOR_SECONDS
+        monitors = await asyncio.to_thread(self._lookout.desktop.capture.monitors)
+        if monitors != self.monitors:
+            self.monitors = monitors
+            self.choose_monitor(self.monitor)
+            self.monitors_changed.emit()
