@@ -70,7 +70,7 @@ class _Tools:
         """
         async with self._desktop() as controller:
             description, scene = checked_description(description), await self._computer.look()
-            result = await controller.brake.guard(controller.locator.locate(description, scene))
+            result = await controller.stop_token.guard(controller.locator.locate(description, scene))
             return result.to_json() | ({"note": result.note} if result.note else {})
 
     async def list_elements(self, containing: str = "") -> dict[str, Any]:

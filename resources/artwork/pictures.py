@@ -25,12 +25,12 @@ BROWSER = "--no-sandbox --test-type --no-first-run --disable-gpu --disable-backg
 
 async def keep(app, name, area=None):
     await asyncio.sleep(1.5)
-    area = area or next(each.box for each in app.bench.controller.lookout.windows() if each.own)
-    app.bench.controller.desktop.capture.grab(area).image.save(PICTURES / f"{name}.png", optimize=True)
+    area = area or next(each.box for each in app.context.controller.scene_capture.windows() if each.own)
+    app.context.controller.desktop.capture.grab(area).image.save(PICTURES / f"{name}.png", optimize=True)
 
 
 async def tour(app):
-    welcome = app.wiring.welcome()
+    welcome = app.presenter.welcome()
     for button in (welcome.next, welcome.other):
         await until(button.isVisible)
         click(button)
@@ -39,7 +39,7 @@ async def tour(app):
     await keep(app, "tour")
     app.session.edit("")
     click(welcome.skip)
-    app.bench.open_practice().close()
+    app.context.open_practice().close()
 
 
 async def web_page(app, desk):
@@ -55,7 +55,7 @@ async def web_page(app, desk):
     await keep(app, "window")
     app.session.edit("")
     app.window.hide()
-    await app.wiring.quick_bar.summon()
+    await app.presenter.quick_bar.summon()
     await app.describe("the blue button at the top right")
     await keep(app, "quick-bar", SCREEN)
 

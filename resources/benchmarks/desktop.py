@@ -9,7 +9,7 @@ from collections.abc import Callable
 import mss
 
 from pointsay.desktop import open_desktop
-from pointsay.desktop.protocols import Desktop
+from pointsay.desktop.protocols import Backend
 from pointsay.settings.hotkeys import HotkeySettings
 from tests.support.acting import Hand
 from tests.support.desk import Desk, open_desk
@@ -31,7 +31,7 @@ def _report(what: str, seconds: float, baseline: float, target: float) -> None:
     print(f"{what:<58}{seconds * 1000:8.1f} ms {seconds / baseline:6.2f}x  (target: at most {target}x)")
 
 
-def _looking(desktop: Desktop) -> None:
+def _looking(desktop: Backend) -> None:
     with mss.MSS() as camera:
         bare = _seconds(lambda: camera.grab(camera.monitors[0]).rgb)
     print(f"Against a bare mss grab to RGB, {bare * 1000:.1f} ms:")
@@ -42,7 +42,7 @@ def _looking(desktop: Desktop) -> None:
     _report("  trees of a Qt, a GTK and a Chromium form", trees, bare, 10)
 
 
-def _idling(desktop: Desktop) -> None:
+def _idling(desktop: Backend) -> None:
     end = desktop.hotkeys.watch(HotkeySettings().chords(), print)
     start, used = time.perf_counter(), time.process_time()
     for _ in range(3 * _PANE_POLLS_A_SECOND):
@@ -53,7 +53,7 @@ def _idling(desktop: Desktop) -> None:
     print(f"Watching a still screen and the hotkeys: {share:.2%} of a core  (target: under 1%)")
 
 
-def _typing(desk: Desk, desktop: Desktop) -> None:
+def _typing(desk: Desk, desktop: Backend) -> None:
     form, hand = desk.launch("gtk"), Hand(desktop)
     form.focus("notes")
     english, chinese = (_SENTENCE * 10)[:500], "".join(map(chr, range(0x4E00, 0x4E00 + 500)))

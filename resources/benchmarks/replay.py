@@ -15,7 +15,7 @@ import time
 from pointsay.bootstrap import Services
 from pointsay.flows.flow import Flow, FlowStep
 from pointsay.flows.journal import Progress
-from pointsay.flows.observer import Answer, Attendant, HalfDone, Place, Question
+from pointsay.flows.observer import Answer, FlowObserver, HalfDone, Question, RunPosition
 from pointsay.flows.plan import Plan, Record
 from pointsay.flows.run import Run
 from resources.benchmarks.reading import Cost, stock_costs
@@ -25,14 +25,14 @@ _STEPS = {"click Save": "save", "click Cancel": "cancel"}
 _TARGET = 0.1
 
 
-class Stopwatch(Attendant):
+class Stopwatch(FlowObserver):
     def __init__(self) -> None:
         self.costs: list[Cost] = []
 
-    def reached(self, place: Place) -> None:
+    def reached(self, place: RunPosition) -> None:
         self._start = Cost(time.perf_counter(), time.process_time())
 
-    def step_ended(self, place: Place, words: str, *, ok: bool = True) -> None:
+    def step_ended(self, place: RunPosition, words: str, *, ok: bool = True) -> None:
         self.costs.append(Cost(time.perf_counter() - self._start.wall, time.process_time() - self._start.cpu))
 
     async def answer(self, question: Question) -> Answer:

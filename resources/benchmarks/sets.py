@@ -46,7 +46,7 @@ async def open_and_scroll(tab, folder, count):
     gc.collect()
     tracemalloc.clear_traces()
     view, start = tab.cases.view, time.perf_counter()
-    await tab.current.open(dataset_store.Source(path=folder))
+    await tab.current.open(dataset_store.DatasetSource(path=folder))
     view.doItemsLayout()
     view.repaint()
     opened, bar = time.perf_counter(), view.verticalScrollBar()
@@ -63,7 +63,7 @@ async def measure(desk, folders):
     async with running_app(desk) as app:
         tab = app.window.open_tab("Verify")
         await tab.ready
-        await asyncio.to_thread(app.bench.services.offline.warm_up)
+        await asyncio.to_thread(app.context.services.offline.warm_up)
         times, peaks = {count: [] for count in folders}, {}
         with mock.patch.object(Image, "open", wraps=Image.open) as opening:
             for _ in range(ROUNDS):

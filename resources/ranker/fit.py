@@ -15,7 +15,7 @@ import numpy as np
 from tqdm import tqdm
 
 from pointsay.evaluation.case_set import Case
-from pointsay.evaluation.scoring import Outcome, Score
+from pointsay.evaluation.scoring import CaseScore, Score
 from pointsay.grounding import offline
 from pointsay.grounding.offline.choices import equals_of
 from pointsay.grounding.offline.embeddings import Embedder, EmbeddingModel
@@ -86,14 +86,14 @@ def calibration_for(pairs: Iterable[tuple[Trial, Weights]]) -> np.ndarray:
 
 def outcomes_of(
     pairs: Iterable[tuple[Trial, Weights]], calibration: np.ndarray
-) -> list[tuple[Trial, Outcome]]:
+) -> list[tuple[Trial, CaseScore]]:
     return [
-        (trial, Outcome(trial.case, judge(trial.evidence, replace(weights, calibration=calibration))))
+        (trial, CaseScore(trial.case, judge(trial.evidence, replace(weights, calibration=calibration))))
         for trial, weights in pairs
     ]
 
 
-def report(outcomes: Sequence[tuple[Trial, Outcome]]) -> None:
+def report(outcomes: Sequence[tuple[Trial, CaseScore]]) -> None:
     for group in [*dict.fromkeys(trial.group for trial, _ in outcomes), "all"]:
         for tree in (True, False):
             score = Score.of([each for t, each in outcomes if group in (t.group, "all") and t.tree == tree])

@@ -9,7 +9,7 @@ import threading
 
 import pytest
 
-from pointsay.agents.factory import Choice
+from pointsay.agents.factory import AgentChoice
 from pointsay.cli import main
 from pointsay.settings import Settings, save_settings
 from pointsay.settings.agents import AgentSettings
@@ -102,7 +102,7 @@ def test_a_person_approves_picks_corrects_and_skips(form, desk, monkeypatch, cap
 )
 def test_the_settings_choose_the_agent_and_say_where_the_screen_goes(agent, model, expected):
     connected = {"connections": [{"api_base": "http://localhost:8000/v1", "model": "qwen"}]}
-    choice = Choice.of(Settings(agent=AgentSettings(**agent), model=connected), model)
+    choice = AgentChoice.of(Settings(agent=AgentSettings(**agent), model=connected), model)
     kind, name, host, destination = expected
     assert (choice.kind, choice.connection.model, choice.unagreed_destination) == (kind, name, destination)
     assert host in choice.connection.api_base and host in choice.notice

@@ -20,7 +20,7 @@ from pointsay.llm import errors
 from pointsay.screen.geometry import ImagePoint
 from pointsay.screen.images import decode_image, png_base64
 from pointsay.settings.agents import DEFAULT_MODELS
-from pointsay.tools.observation import NOT_EXECUTED, Observation, Outcome
+from pointsay.tools.observation import NOT_EXECUTED, ActionOutcome, Observation
 from tests.agents.sdk_types import fault_in
 from tests.agents.vendors import KEY, REASON, Anthropic, At, Chat, Responses, call, describe, size_of
 from tests.llm.server import Response, error
@@ -162,7 +162,7 @@ async def test_claude_gets_the_pointer_and_a_zoom_in_its_own_pixels():
     with Anthropic(calls, [CLICK]) as server:
         agent = agent_for(server)
         await agent.predict(START)
-        outcomes = Outcome("done", pointer=ImagePoint(960, 540)), Outcome("done", image=crop)
+        outcomes = ActionOutcome("done", pointer=ImagePoint(960, 540)), ActionOutcome("done", image=crop)
         (click,), _ = await agent.predict(after(*outcomes))
     position, zoom = (result["content"][0] for result in server.results())
     assert (position["text"], size_of(zoom["source"]["data"])) == ("X=512,Y=288", (187, 93))
@@ -319,7 +319,7 @@ async def test_the_planner_sees_one_function_two_pictures_and_its_mistakes():
         agent = GroundedOpenAIChatAgent.create(api_key=KEY, base_url=server.url)
         assert await agent.predict(START) == await agent.predict(NEXT) == ([], False)
         (action,), _ = await agent.predict(NEXT)
-        await agent.predict(after(Outcome("failed", "Not on the screen.")))
+        await agent.predict(after(ActionOutcome("failed", "Not on the screen.")))
     assert (action.action, action.args, action.reasoning) == ("computer", describe("Save"), "To keep it.")
     assert [tool["function"]["name"] for tool in server.last["tools"]] == ["computer"]
     assert (server.last["model"], server.last["parallel_tool_calls"]) == ("gpt-4o-mini", False)

@@ -154,7 +154,7 @@ async def test_what_cannot_be_done_is_an_error_and_sends_nothing(controller, tar
         await do(controller, "ghost")
     with pytest.raises(TargetNotFound, match="After"):
         await controller.run(Step("wait for", "ghost", seconds=0.1), origin="test")
-    controller.lookout.also_own.add(target.window)
+    controller.scene_capture.also_own.add(target.window)
     with pytest.raises(DesktopError, match="own windows"):
         await do(controller, "save")
     with pytest.raises(DesktopError, match="No other program"):

@@ -8,8 +8,8 @@ from pydantic import TypeAdapter
 
 from pointsay.bootstrap import Services
 from pointsay.errors import BadInput, NewerFile, StorageError
-from pointsay.evaluation.answer_log import Journal
-from pointsay.evaluation.answers import Answer
+from pointsay.evaluation.answer_log import AnswerLog
+from pointsay.evaluation.answers import GrounderAnswer
 from pointsay.evaluation.batch import FAULTS_IN_A_ROW, Batch
 from pointsay.evaluation.case_set import open_set
 from pointsay.evaluation.grounders import contenders, contenders_named, usual_contender
@@ -190,7 +190,7 @@ def test_grounders_are_named_after_the_connected_models():
 
 
 def test_a_journal_of_version_1_opens_despite_a_torn_line(tmp_path):
-    journal, shape = Journal(tmp_path, "model", paid=True), TypeAdapter(Answer)
+    journal, shape = AnswerLog(tmp_path, "model", paid=True), TypeAdapter(GrounderAnswer)
     journal.path.parent.mkdir()
     journal.path.write_bytes((Path(__file__).parent / "fixtures/run-1.jsonl").read_bytes().rstrip())
     assert journal.load()

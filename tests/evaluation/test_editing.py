@@ -13,7 +13,7 @@ from pointsay.evaluation import dataset_store, verdicts
 from pointsay.evaluation.box_snapping import boxes_at, neighbour, snapped
 from pointsay.evaluation.case import Case
 from pointsay.evaluation.case_set import load_scene, open_set
-from pointsay.evaluation.editing import SetEditor, Shot, save_cases
+from pointsay.evaluation.editing import Screenshot, SetEditor, save_cases
 from pointsay.grounding.result import Candidate, Result
 from pointsay.perception.elements import Element, Reading, Role
 from pointsay.screen.frame import Frame
@@ -84,7 +84,7 @@ def test_other_lines_and_fields_survive_a_save(file):
 def test_a_new_case_brings_its_picture_elements_and_program(tmp_path):
     frame = Frame(Image.new("RGB", (200, 200), "teal"), DesktopPoint(-200, 0))
     windows = (Window(1, Box(-200, 0, 0, 200), app="notes"), Window(2, Box(-200, 0, -120, 200), app="clock"))
-    shot = Shot.of(Scene(frame, (Node(0, None, "push button", SAVE, "Save", window=1),), windows))
+    shot = Screenshot.of(Scene(frame, (Node(0, None, "push button", SAVE, "Save", window=1),), windows))
     source = dataset_store.shelved("New")
     editor = SetEditor(source.open())
     editor.put(
@@ -98,7 +98,7 @@ def test_a_new_case_brings_its_picture_elements_and_program(tmp_path):
 
 def test_a_save_that_failed_is_made_up_with_the_next(file):
     editor = SetEditor(open_set(file))
-    shot = Shot.of(Scene(Frame(Image.new("RGB", (9, 9)))))
+    shot = Screenshot.of(Scene(Frame(Image.new("RGB", (9, 9)))))
     (blocked := file.parent / "blocked").write_text("not a folder")
     with pytest.raises(StorageError):
         editor.put(shot.new_case(blocked, "first"), shot).result()

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from pointsay.evaluation.case_set import Case
-from pointsay.evaluation.scoring import Outcome, Score, Share
+from pointsay.evaluation.scoring import CaseScore, Score, Share
 from pointsay.grounding.result import Candidate, Result
 from pointsay.screen.geometry import Box, ImagePoint
 
@@ -33,15 +33,15 @@ def answer(status, *points):
     ],
 )
 def test_an_outcome_is_judged(case, result, right, wrong_click, offered):
-    outcome = Outcome(case, result)
+    outcome = CaseScore(case, result)
     assert (outcome.right, outcome.wrong_click, outcome.offered) == (right, wrong_click, offered)
 
 
 def test_outcomes_add_up_to_a_score():
     outcomes = [
-        Outcome(PRESENT, answer("found", INSIDE), 10),
-        Outcome(PRESENT, answer("found", OUTSIDE), 30),
-        Outcome(ABSENT, answer("not_found"), 5),
+        CaseScore(PRESENT, answer("found", INSIDE), 10),
+        CaseScore(PRESENT, answer("found", OUTSIDE), 30),
+        CaseScore(ABSENT, answer("not_found"), 5),
     ]
     assert Score.of(outcomes[:2]) == Score(2, 1, 1, 2, 1, 20, 30)
     assert Score.of(outcomes[2:]) == Score(1, 1, 0, 0, 0, 5, 5)
@@ -55,4 +55,4 @@ def test_intervals_are_wilsons(count, of, interval):
 
 
 def test_a_muddled_reply_is_no_correct_refusal():
-    assert Outcome(ABSENT, Result("not_found", details={"unreadable": True})).verdict == "refusal"
+    assert CaseScore(ABSENT, Result("not_found", details={"unreadable": True})).verdict == "refusal"

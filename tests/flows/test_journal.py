@@ -10,7 +10,7 @@ from pointsay.errors import BadInput, DamagedFile, NewerFile
 from pointsay.flows.flow import Flow, FlowStep
 from pointsay.flows.flow_store import runs_folder
 from pointsay.flows.journal import Journal, Progress
-from pointsay.flows.learned_targets import Experience
+from pointsay.flows.learned_targets import LearnedTargets
 from pointsay.flows.plan import make_plan, sheet_for
 from pointsay.flows.run_report import REPORT, RESULTS, write_results
 
@@ -95,9 +95,9 @@ def test_version_1_opens(plan_for):
     assert states(plan) == ["done", "started", "waiting"]
     assert Journal.latest(plan).progress[0].read == {"number": "1001"}
     shutil.copy(FORMATS / "labels-1.json", folder / "labels.json")
-    experience = Experience(folder)
-    experience.load()
-    assert experience.exact == {"Save"}
+    learned = LearnedTargets(folder)
+    learned.load()
+    assert learned.exact == {"Save"}
     with closing(sqlite3.connect(path)) as db:
         db.execute("PRAGMA user_version = 2")
     with pytest.raises(NewerFile):

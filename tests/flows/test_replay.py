@@ -10,9 +10,9 @@ from PIL import Image
 from pointsay.bootstrap import Services
 from pointsay.control.corrections import Correction
 from pointsay.errors import BadInput, Busy, Stopped, TargetAmbiguous, TargetNotFound
-from pointsay.flows.dry_run import Rehearsal
+from pointsay.flows.dry_run import DryRun
 from pointsay.flows.flow import Flow, FlowStep
-from pointsay.flows.observer import Attendant
+from pointsay.flows.observer import FlowObserver
 from pointsay.flows.plan import Plan, Record, make_plan
 from pointsay.flows.run import Run
 from pointsay.flows.run_report import HALT_PICTURE, REPORT
@@ -27,7 +27,7 @@ from tests.vision.pointer import pointer
 PATIENT = 30  # seconds, for steps that are to succeed on a busy machine
 
 
-class Person(Attendant):
+class Person(FlowObserver):
     """`at` has what to do when a step is reached, by (record, step). Each answer is a word or a function."""
 
     def __init__(self, *answers, at=None):
@@ -273,7 +273,7 @@ async def test_a_dry_run_sends_nothing_and_a_secret_reaches_only_its_field(desk,
     steps = ('type "{code}" into the Name field', "wait for Ready", hasty("click Frobnicate"))
     job = make_plan(plan(*steps, secrets=("code",)).flow, None, {"code": "hunter2"})
     person = Person()
-    missing = await Rehearsal(services, job, person).dry_run()
+    missing = await DryRun(services, job, person).dry_run()
     assert (missing.place.step, missing.error.exit_code, form.events) == (3, 1, [])
     assert person.said[0].startswith('Would type •••••• into "Name"')
 

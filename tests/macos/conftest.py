@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from pointsay.desktop.macos.backend import open_macos
-from pointsay.desktop.macos.keys import Layout
+from pointsay.desktop.macos.keys import KeyboardLayout
 from pointsay.desktop.macos.layout_reader import read_layout
 from tests.macos.stand_in import Mac
 from tests.support.acting import Hand
@@ -47,7 +47,7 @@ def mac():
 @pytest.fixture
 def desktop(mac, layout):
     with contextlib.closing(
-        open_macos(mac.frameworks, Layout(lambda: read_layout(_carbon(layout))))
+        open_macos(mac.frameworks, KeyboardLayout(lambda: read_layout(_carbon(layout))))
     ) as opened:
         yield opened
 

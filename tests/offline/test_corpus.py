@@ -7,7 +7,7 @@ import pytest
 
 from pointsay.errors import BadInput
 from pointsay.evaluation.case_set import load_cases, load_scene
-from pointsay.evaluation.scoring import Outcome, Score
+from pointsay.evaluation.scoring import CaseScore, Score
 from pointsay.grounding.cascade import SURE
 from pointsay.grounding.offline import OfflineLocator
 from pointsay.grounding.offline.index import ScreenIndex
@@ -42,7 +42,7 @@ def test_accuracy_has_not_dropped(request, screens, tree, embeddings):
     outcomes = []
     for cases, readings in screens:
         index = ScreenIndex(readings[tree], embedder)
-        outcomes += [Outcome(case, rank(case.instruction, index)) for case in cases]
+        outcomes += [CaseScore(case, rank(case.instruction, index)) for case in cases]
     score = Score.of(outcomes)
     failures = [each.case.id for each in outcomes if not each.right]
     assert score.right / score.cases >= LEAST_RIGHT[tree, embeddings], failures

@@ -25,9 +25,9 @@ def QtLoop():
 
 
 class App:
-    def __init__(self, wiring):
-        self.wiring, self.window, self.bench = wiring, wiring.window, wiring.bench
-        self.tab, self.session = wiring.window.control, wiring.bench.session
+    def __init__(self, presenter):
+        self.presenter, self.window, self.context = presenter, presenter.window, presenter.context
+        self.tab, self.session = presenter.window.control, presenter.context.session
 
     async def describe(self, line):
         """Type a line, press Enter, and return the preview (None if there was an error to show instead)."""
@@ -89,14 +89,14 @@ async def running_app(desk, *, dark=False):
     if not qapp.styleSheet() or dark != (theme.colours() is theme.DARK):
         qapp.setStyle("Fusion")
         theme.apply(qapp, dark=dark)
-    wiring = await open_window()
-    wiring.window.move(60, 60)
+    presenter = await open_window()
+    presenter.window.move(60, 60)
     try:
         await until(lambda: any(w.own and w.box[:2] == (60, 60) for w in desk.windows()))
-        yield App(wiring)
+        yield App(presenter)
     finally:
-        await wiring.bench.close()
+        await presenter.context.close()
         for widget in QApplication.topLevelWidgets():
             widget.hide()
-        wiring.window.deleteLater()
+        presenter.window.deleteLater()
         await asyncio.sleep(0.01)

@@ -18,7 +18,7 @@ from Xlib.protocol.event import ClientMessage
 from Xlib.protocol.request import SetSelectionOwner
 
 from pointsay.desktop.virtual import first_line, running, virtual_display
-from pointsay.desktop.x11.connection import Connection
+from pointsay.desktop.x11.connection import X11Connection
 from pointsay.desktop.x11.windows import X11Windows
 from pointsay.desktop.x11.xkb import Xkb
 from tests.support.native import NativeDesk
@@ -55,7 +55,7 @@ class Desk(NativeDesk):
         self._layout_changed = False
         self._monitors = []
         self._start_buses(stack)
-        self.connection = Connection(variables["DISPLAY"])
+        self.connection = X11Connection(variables["DISPLAY"])
         stack.callback(self.connection.close)
         self._admit_this_user()
 

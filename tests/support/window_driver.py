@@ -30,7 +30,7 @@ async def do_sentence(app, line):
 
 async def do_task(app, url):
     secrets.store_key(url, KEY)
-    app.bench.services.settings.agent = AgentSettings(kind="planner", api_base=url, model="planner")
+    app.context.services.settings.agent = AgentSettings(kind="planner", api_base=url, model="planner")
     tab = app.window.open_tab("Task")
     tab.goal.setText("Tidy up.")
     QTest.keyClick(tab.goal, Qt.Key.Key_Return)
@@ -65,7 +65,7 @@ async def drive():
         doing = {"task": do_task, "flow": do_flow}.get(kind)
         print(await (doing(app, rest) if doing else do_sentence(app, line)), flush=True)
     consenting.cancel()
-    await app.bench.close()
+    await app.context.close()
 
 
 if sys.platform != "linux":

@@ -131,7 +131,7 @@ async def test_the_stop_key_releases_keys_and_lasts_until_resume(desk):
         assert desk.held()
         desk.press("ctrl+shift+f12")
         controller = await env.computer.connect()
-        await until(lambda: controller.brake.pulled and not desk.held())
+        await until(lambda: controller.stop_token.is_stopped and not desk.held())
     async with env:
         with pytest.raises(Stopped):
             await env.call_tool(click)

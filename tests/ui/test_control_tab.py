@@ -12,7 +12,7 @@ from tests.support.waiting import until
 
 async def cover(app):
     """Bring our window to the front, over the target."""
-    await app.bench.controller.lookout.focus_own(app.window.windowTitle())
+    await app.context.controller.scene_capture.focus_own(app.window.windowTitle())
     await until(app.window.isActiveWindow)
 
 
@@ -168,7 +168,7 @@ async def test_the_pane_shows_the_last_clean_pixels_and_never_itself(qapp, desk)
     before = desk_pixels(desk, box)
 
     async with running_app(desk) as app:
-        live = app.bench.live
+        live = app.context.live
         await until(lambda: any(part.contains(box.centre) for part in live.covered))
 
         assert desk_pixels(desk, box) != before
@@ -207,7 +207,7 @@ async def test_the_stop_key_ends_a_drag_with_nothing_held(app, desk):
     target = desk.launch("gtk")
     path = [Point(x=x, y=y) for x, y in (target.centre("drag"), target.centre("drop"))]
     dragging = asyncio.ensure_future(
-        app.bench.controller.run(DragAction(path=path, pattern=[60_000]), origin="test")
+        app.context.controller.run(DragAction(path=path, pattern=[60_000]), origin="test")
     )
     await until(lambda: "button1" in desk.held())
 

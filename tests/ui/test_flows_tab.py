@@ -100,7 +100,7 @@ async def test_a_flow_from_the_log_is_tried_and_run_dry_and_step_by_step(app, de
     form = open_ledger(desk, "qt")
     secret = Step("type", "the Password field", secret=True)
     for step in (secret, Step("click", "Subscribe"), Step("click", "Save")):
-        app.bench.services.log.put(Entry(0, step.sentence(), "done", step=step))
+        app.context.services.log.put(Entry(0, step.sentence(), "done", step=step))
     await until(lambda: len(app.tab.log.entries) == 3)
     app.tab.log.list.selectAll()
     click(app.tab.log.keep)
@@ -174,7 +174,7 @@ async def test_the_example_runs_on_the_practice_window(app):
     await app.answer("Run")
     await ended(tab)
     assert words(tab) == "Finished. 5 of 5 rows done."
-    assert app.bench.open_practice().state["customers"][1] == "Émile Baudot   emile@example.org"
+    assert app.context.open_practice().state["customers"][1] == "Émile Baudot   emile@example.org"
     assert flow_store.saved_flows() == []
 
 

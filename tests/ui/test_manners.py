@@ -16,7 +16,7 @@ from pointsay.errors import Stopped
 from pointsay.ui.faults import TITLE, FaultReporter
 from pointsay.ui.help.about import AboutPage
 from pointsay.ui.tray import Tray
-from pointsay.ui.window_state import Habits, habits_path, load_habits, save_habits
+from pointsay.ui.window_state import WindowState, habits_path, load_habits, save_habits
 from tests.support.app import SLOW, running_app
 from tests.support.waiting import until, wait_until
 
@@ -53,7 +53,7 @@ def test_a_second_start_brings_back_the_first_window(desk):
 
 
 def test_told_by_the_system_to_quit_it_saves_and_leaves_quietly(desk, pointsay_home):
-    save_habits(Habits(welcomed=True))
+    save_habits(WindowState(welcomed=True))
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     process = desk.start(sys.executable, "-m", "tests.support.quitting", **pipes)
     wait_until(lambda: any(window.own for window in desk.windows()), SLOW)
@@ -63,7 +63,7 @@ def test_told_by_the_system_to_quit_it_saves_and_leaves_quietly(desk, pointsay_h
 
 
 async def test_the_tray_hides_shows_and_stops(app, desk):
-    tray = Tray(app.bench)
+    tray = Tray(app.context)
     await until(app.window.isActiveWindow)
 
     choose(tray.menu, "Hide the window")
@@ -74,28 +74,28 @@ async def test_the_tray_hides_shows_and_stops(app, desk):
 
     choose(tray.menu, "Stop")
     with pytest.raises(Stopped):
-        await app.bench.controller.look()
+        await app.context.controller.look()
 
 
 async def test_the_window_comes_back_with_its_size_and_monitor(qapp, desk):
     desk.set_monitors((0, 0, 1200, 1080), (1200, 0, 1920, 1080))
     async with running_app(desk) as app:
         app.window.resize(1003, 611)
-        await until(lambda: len(app.bench.live.monitors) == 2)
-        second = app.bench.live.monitors[1].name
-        app.bench.live.choose_monitor(second)
+        await until(lambda: len(app.context.live.monitors) == 2)
+        second = app.context.live.monitors[1].name
+        app.context.live.choose_monitor(second)
 
     async with running_app(desk) as app:
         assert app.window.size().toTuple() == (1003, 611)
         await until(lambda: app.window.monitor.currentData() == second)
-        assert app.bench.controller.lookout.area.left == 1200
+        assert app.context.controller.scene_capture.area.left == 1200
 
 
 async def test_format_1_of_the_window_file_opens(qapp, desk):
     shutil.copy(FORMAT_1, habits_path())
     async with running_app(desk) as app:
         assert app.window.size().toTuple() == (1003, 611)
-        assert (app.window.habits.welcomed, app.window.habits.monitor) == (True, "HDMI-1")
+        assert (app.window.window_state.welcomed, app.window.window_state.monitor) == (True, "HDMI-1")
 
 
 @pytest.mark.parametrize(
@@ -103,8 +103,8 @@ async def test_format_1_of_the_window_file_opens(qapp, desk):
 )
 def test_a_window_file_that_cannot_be_read_is_not_lost(content, kept_as):
     habits_path().write_text(content)
-    assert load_habits() == Habits(welcomed=True)
-    save_habits(Habits(monitor="DP-1"))
+    assert load_habits() == WindowState(welcomed=True)
+    save_habits(WindowState(monitor="DP-1"))
     assert habits_path().with_name(kept_as).read_text() == content
 
 
@@ -122,11 +122,11 @@ async def test_an_unexpected_fault_stops_and_leaves_a_clean_report(app, pointsay
     def go_wrong():
         raise RuntimeError(f"could not type {typed}")
 
-    with FaultReporter(app.window, app.bench.stop).watching():
+    with FaultReporter(app.window, app.context.stop).watching():
         if where == "slot":
             QTimer.singleShot(0, go_wrong)
         elif where == "task":
-            app.bench.spawn(asyncio.to_thread(go_wrong))
+            app.context.spawn(asyncio.to_thread(go_wrong))
         else:
             threading.Thread(target=go_wrong).start()
         dialog = await app.dialog()
@@ -139,7 +139,7 @@ async def test_an_unexpected_fault_stops_and_leaves_a_clean_report(app, pointsay
     assert "RuntimeError" in report and "go_wrong" in report
     assert typed not in report + words and str(Path(__file__).parent) not in report
     with pytest.raises(Stopped):
-        await app.bench.controller.look()
+        await app.context.controller.look()
 
 
 async def test_half_a_model_in_the_environment_does_not_keep_the_window_shut(qapp, desk, monkeypatch):

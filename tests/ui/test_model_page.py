@@ -35,7 +35,7 @@ async def save(dialog):
 
 async def connect(app, server, model="m"):
     connections = [Connection(api_base=server.url, model=model)]
-    await app.bench.save_settings(Settings(model=ModelSettings(connections=connections)))
+    await app.context.save_settings(Settings(model=ModelSettings(connections=connections)))
 
 
 async def test_connect_test_describe_and_click(app, desk, pointsay_home):

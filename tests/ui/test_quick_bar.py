@@ -11,7 +11,7 @@ from tests.support.waiting import until
 
 async def summon(app, desk, key="ctrl+shift+f8"):
     desk.press(key)
-    bar = app.wiring.quick_bar
+    bar = app.presenter.quick_bar
     await until(lambda: bar.isActiveWindow() and bar.box.hasFocus())
     return bar
 
@@ -71,7 +71,7 @@ async def test_escape_closes_it_and_settings_change_its_key(app, desk):
     await until(lambda: "a key of their own" in dialog.problem.text())
     field.setText("Ctrl+Shift+F7")
     click(dialog.save)
-    await until(lambda: "F7" in app.bench.key_words("quick_bar") and not app.window.findChild(type(dialog)))
+    await until(lambda: "F7" in app.context.key_words("quick_bar") and not app.window.findChild(type(dialog)))
 
     await summon(app, desk, "ctrl+shift+f7")
     assert load_settings().hotkeys.quick_bar == "ctrl+shift+f7"

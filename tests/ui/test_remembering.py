@@ -36,7 +36,7 @@ async def test_a_correction_holds_after_the_window_moves_and_the_app_restarts(qa
         page.delete.click()
         click(dialog.save)
         await until(
-            lambda: [each.words for each in app.bench.services.memory.all()] == ["the expenses thing"]
+            lambda: [each.words for each in app.context.services.memory.all()] == ["the expenses thing"]
         )
 
         await until(lambda: not app.window.findChild(type(dialog)))

@@ -15,7 +15,7 @@ def use(app, monkeypatch, server, kind):
     monkeypatch.setattr(secrets, "_in_memory", {})
     secrets.store_key(server.url, KEY)
     model = "planner" if kind == "planner" else ""
-    app.bench.services.settings.agent = AgentSettings(kind=kind, api_base=server.url, model=model)
+    app.context.services.settings.agent = AgentSettings(kind=kind, api_base=server.url, model=model)
 
 
 def start(app, goal="Tidy up."):

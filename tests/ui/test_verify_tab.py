@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from pointsay.evaluation import dataset_store
-from pointsay.evaluation.answers import Answer
+from pointsay.evaluation.answers import GrounderAnswer
 from pointsay.evaluation.case_set import load_scene, open_set
 from pointsay.perception.elements import Element, Reading, Role
 from pointsay.screen.geometry import Box, ImagePoint
@@ -50,12 +50,12 @@ async def verify_tab(app):
 
 @pytest.fixture
 async def tab(app):
-    app.bench.services.offline = TwoButtons()
+    app.context.services.offline = TwoButtons()
     return await verify_tab(app)
 
 
 async def show(tab, path):
-    await tab.show_set(dataset_store.Source(path=path))
+    await tab.show_set(dataset_store.DatasetSource(path=path))
     await until(lambda: tab.judge.pane.reading and tab.judge.case)
 
 
@@ -63,7 +63,9 @@ async def ask(tab, words):
     await until(lambda: tab.judge.trial.shot and tab.judge.words.hasFocus(), SLOW)
     QTest.keyClicks(tab.judge.words, words)
     press(KEY.Key_Return)
-    await until(lambda: all(isinstance(each, Answer) for each in tab.judge.trial.answers.values()), SLOW)
+    await until(
+        lambda: all(isinstance(each, GrounderAnswer) for each in tab.judge.trial.answers.values()), SLOW
+    )
 
 
 async def saved(tab):
@@ -155,7 +157,7 @@ async def test_label_on_the_live_screen_reopen_and_score_two_grounders(qapp, des
             case = await saved(tab)
             assert case.is_hit_by(form.centre("email")) and not case.is_hit_by(form.centre("name"))
             assert case.application and "Save" in [node.name for node in load_scene(case.picture).nodes]
-            assert not form.seen("down") and not form.seen("key") and not app.bench.services.log.entries()
+            assert not form.seen("down") and not form.seen("key") and not app.context.services.log.entries()
 
         async with running_app(desk) as app:
             tab = await verify_tab(app)
@@ -295,7 +297,7 @@ async def test_bad_cases_are_named_and_a_failed_save_is_not_hidden(app, tab, tmp
 async def test_cancel_stop_and_resume_pay_for_nothing_twice(app, tab, tmp_path):
     words, gate = [f"seen {number}" for number in range(8)], threading.Event()
     with ModelServer(lambda _: gate.wait(60) and HIT, HANG, saying({words[2]: MISS})) as server:
-        await app.bench.save_settings(Settings(model=connected(server)))
+        await app.context.save_settings(Settings(model=connected(server)))
         await show(tab, make_set(tmp_path, *words))
         assert not server.requests  # looking at a case costs nothing
         tab.chooser.jobs = 1
@@ -343,7 +345,7 @@ async def test_one_click_adds_a_correction_to_a_set(app, desk):
 
     click(notice.action)
     tab = app.window.open_tab("Verify")
-    await until(lambda: isinstance(tab.judge.trial.answers["offline"], Answer), SLOW)
+    await until(lambda: isinstance(tab.judge.trial.answers["offline"], GrounderAnswer), SLOW)
     assert (
         tab.judge.trial.answers["offline"].verdict(tab.judge.case) == "wrong click"
     )  # memory has no say here

@@ -10,7 +10,7 @@ async def reaches(tour, number, button):
 
 
 async def test_the_tour_teaches_stop_and_ends_in_a_real_click(app, desk):
-    tour = app.wiring.welcome()
+    tour = app.presenter.welcome()
     await reaches(tour, 1, tour.next)
     assert "is ready" in tour.news.text()
     click(tour.next)
@@ -28,14 +28,14 @@ async def test_the_tour_teaches_stop_and_ends_in_a_real_click(app, desk):
     click(tour.next)
     await until(lambda: load_habits().welcomed)
     assert not tour.isVisible()
-    assert app.bench.open_practice().state["clicked"] == "Save"
+    assert app.context.open_practice().state["clicked"] == "Save"
 
 
 async def test_every_step_can_be_skipped_and_a_model_is_only_offered(app):
-    tour = app.wiring.welcome()
+    tour = app.presenter.welcome()
     for number, button in ((1, tour.next), (2, tour.other), (3, tour.other), (4, tour.other)):
         await reaches(tour, number, button)
         click(button)
 
     assert isinstance(await app.dialog(), SettingsDialog)
-    assert app.bench.services.log.entries() == []
+    assert app.context.services.log.entries() == []

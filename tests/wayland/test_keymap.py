@@ -5,7 +5,7 @@ import ctypes
 import pytest
 
 from pointsay.desktop.wayland import keyboard
-from pointsay.desktop.wayland.keymap import CAPS_LOCK, Keymap, State, library
+from pointsay.desktop.wayland.keymap import CAPS_LOCK, Keymap, LayoutState, library
 from pointsay.desktop.x11.keysyms import of_key
 
 SHIFT, ALT_GR, Q, A, V, Y, CAPS = 42, 84, 16, 30, 47, 21, 58
@@ -23,17 +23,17 @@ def keymap(layout, options=""):
 @pytest.mark.parametrize(
     ("layout", "state", "character", "stroke"),
     [
-        ("us", State(0), "<", (86,)),
-        ("us", State(0, CAPS_LOCK), "a", (SHIFT, A)),
-        ("us", State(0), "\n", (28,)),
-        ("us", State(0), "é", None),
-        ("de", State(0), "@", (ALT_GR, Q)),
-        ("de", State(0), "z", (Y,)),
-        ("de", State(0), "´", None),  # a dead key types nothing by itself
-        ("fr", State(0), "1", (SHIFT, 2)),
-        ("ru,us", State(0), "м", (V,)),
-        ("ru,us", State(0), "v", None),
-        ("ru,us", State(1), "v", (V,)),
+        ("us", LayoutState(0), "<", (86,)),
+        ("us", LayoutState(0, CAPS_LOCK), "a", (SHIFT, A)),
+        ("us", LayoutState(0), "\n", (28,)),
+        ("us", LayoutState(0), "é", None),
+        ("de", LayoutState(0), "@", (ALT_GR, Q)),
+        ("de", LayoutState(0), "z", (Y,)),
+        ("de", LayoutState(0), "´", None),  # a dead key types nothing by itself
+        ("fr", LayoutState(0), "1", (SHIFT, 2)),
+        ("ru,us", LayoutState(0), "м", (V,)),
+        ("ru,us", LayoutState(0), "v", None),
+        ("ru,us", LayoutState(1), "v", (V,)),
     ],
 )
 def test_strokes(layout, state, character, stroke):

@@ -163,7 +163,7 @@ async def test_stepping_aside_explains_first_and_asks_once(portal, connect):
     portal.picture.paste("white", (20, 20, 200, 200))
     controller.explain = explain
     with contextlib.closing(controller):
-        async with controller.lookout.aside("act"):
+        async with controller.scene_capture.own_windows_hidden("act"):
             assert asked_before == [[]]
             await controller.look()
     assert [name for name, _ in portal.calls if name.endswith(".Start")] == ["RemoteDesktop.Start"]

@@ -7,7 +7,7 @@ from PIL import Image
 
 from pointsay import Adapter, Agent, Environment
 from pointsay.desktop.wayland.capture import compose
-from pointsay.desktop.wayland.keyboard import Keyboard
+from pointsay.desktop.wayland.keyboard import PortalKeyboard
 from pointsay.errors import DesktopError
 from pointsay.screen.geometry import Box, DesktopPoint, ImagePoint
 from tests.support.waiting import wait_until
@@ -130,7 +130,9 @@ def test_shortcuts_are_proposed_heard_and_released(portal, controlled):
 def test_pointsay_cannot_confirm_for_itself_but_stop_gets_through(portal, controlled, monkeypatch):
     desktop, heard = controlled
     monkeypatch.setattr("pointsay.desktop.wayland.input._ECHO_SECONDS", 600)
-    monkeypatch.setattr(Keyboard, "key", lambda *_, **__: None)  # there is no compositor to give a layout
+    monkeypatch.setattr(
+        PortalKeyboard, "key", lambda *_, **__: None
+    )  # there is no compositor to give a layout
     for key in CHORDS["confirm"]:
         desktop.input.key(key, down=True)
     portal.shortcut("confirm")

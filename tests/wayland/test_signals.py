@@ -88,7 +88,7 @@ def test_a_frozen_process_is_reported_and_keeps_stop_from_no_other(other, monkey
     assert main(["stop"]) == 4
     assert "did not answer" in capsys.readouterr().err
     assert said(well) == "stop"
-    with pytest.raises(DesktopError, match="may be in the way"), signals.others_aside():
+    with pytest.raises(DesktopError, match="may be in the way"), signals.others_hidden():
         pass
 
 
@@ -103,9 +103,9 @@ def test_a_folder_that_others_can_reach_is_refused(runtime):
 def test_windows_of_others_stay_hidden_until_the_last_guest_leaves_and_our_own_are_not_asked(other):
     process, ours = other(), []
     end = signals.make_way(ours.append)
-    with signals.others_aside() as hiding:
+    with signals.others_hidden() as hiding:
         assert (hiding, said(process)) == (True, "True")
-        with signals.others_aside() as hiding:
+        with signals.others_hidden() as hiding:
             assert not hiding
         signals.send("confirm")
         assert said(process) == "confirm"

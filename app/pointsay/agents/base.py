@@ -10,7 +10,7 @@ from typing import Any
 from pointsay.adapters import Adapter
 from pointsay.agents.errors import InvalidAction
 from pointsay.agents.loop import TaskRun
-from pointsay.agents.supervision import ApproveHook, HookSupervisor
+from pointsay.agents.supervision import ApproveHook, HookObserver
 from pointsay.agents.trace import Trace
 from pointsay.grounding.result import Locator
 from pointsay.tools.environment import Environment
@@ -67,7 +67,7 @@ class Agent(ABC):
         `approve` is shown each step, and answers whether to do it. A fault is reported in the trace.
         """
         ctx.toolbox.check_local()
-        supervisor = HookSupervisor(approve) if approve else None
+        supervisor = HookObserver(approve) if approve else None
         task = TaskRun(self, ctx.computer, ctx.prompt, max_steps, supervisor, ctx.toolbox)
         await ctx.set_up()
         trace = await task.run()

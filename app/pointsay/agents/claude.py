@@ -7,12 +7,12 @@ from typing import Any
 from pointsay.adapters import Adapter, ClaudeAdapter
 from pointsay.agents import claude_models, prompts
 from pointsay.agents.tool_calling import CallingAgent, Unusable, function_call, without_oldest_turns
-from pointsay.agents.vendor_client import VendorLine, new_client
+from pointsay.agents.vendor_client import VendorClient, new_client
 from pointsay.agents.vendors import ANTHROPIC
 from pointsay.llm import errors
 from pointsay.screen.images import decode_image, png_base64
 from pointsay.settings.agents import DEFAULT_MODELS
-from pointsay.tools.observation import Observation, Outcome
+from pointsay.tools.observation import ActionOutcome, Observation
 
 Json = dict[str, Any]
 
@@ -39,7 +39,7 @@ class ClaudeAgent(CallingAgent):
     ) -> None:
         import anthropic
 
-        self._line = VendorLine(anthropic, ANTHROPIC, owned=client is None)
+        self._line = VendorClient(anthropic, ANTHROPIC, owned=client is None)
         client = client or new_client(anthropic.AsyncAnthropic, ANTHROPIC, api_key, base_url)
         adapter = adapter or ClaudeAdapter()
         if isinstance(adapter, ClaudeAdapter):
@@ -47,7 +47,7 @@ class ClaudeAgent(CallingAgent):
         super().__init__(client, adapter, name or model, model, max_iterations)
         self.max_tokens = max_tokens
 
-    async def _ask(self, observation: Observation, outcomes: list[Outcome]) -> tuple[list[Any], bool]:
+    async def _ask(self, observation: Observation, outcomes: list[ActionOutcome]) -> tuple[list[Any], bool]:
         turn = {"role": "user", "content": await asyncio.to_thread(self._news, observation, outcomes)}
         messages = [*self.messages, turn]
         pictures = _pictures(messages)
@@ -69,7 +69,7 @@ class ClaudeAgent(CallingAgent):
         text = _said(content, "text")
         return [{"action": "response", "text": text, "reasoning": text}] if text else [], True
 
-    def _news(self, observation: Observation, outcomes: Sequence[Outcome]) -> list[Json]:
+    def _news(self, observation: Observation, outcomes: Sequence[ActionOutcome]) -> list[Json]:
         """An answer to every call, first as the API demands, and then the text and the screen."""
         last = self.messages[-1]["content"] if outcomes else []
         calls = [block for block in last if block.get("type") == "tool_use"]
@@ -83,7 +83,7 @@ class ClaudeAgent(CallingAgent):
                 results[-1]["content"].append(_image(observation.screenshot))
         return results + rest
 
-    def _result(self, call: Json, outcome: Outcome, observation: Observation) -> Json:
+    def _result(self, call: Json, outcome: ActionOutcome, observation: Observation) -> Json:
         result = {"type": "tool_result", "tool_use_id": call["id"]}
         if call.get("toolset_name"):
             result["toolset_name"] = call["toolset_name"]

@@ -10,7 +10,7 @@ from pointsay.agents.base import Agent
 from pointsay.agents.vendors import ANTHROPIC, OPENAI
 from pointsay.errors import BadInput
 from pointsay.settings import Settings, addresses
-from pointsay.settings.agents import DEFAULT_MODELS, Kind
+from pointsay.settings.agents import DEFAULT_MODELS, AgentKind
 from pointsay.settings.models import Connection
 from pointsay.tools.local import PLATFORM
 
@@ -18,7 +18,7 @@ from pointsay.tools.local import PLATFORM
 _PICTURE_BOUND = (1440, 900)
 
 
-def kind_of(model: str) -> Kind:
+def kind_of(model: str) -> AgentKind:
     if not isinstance(model, str) or not model.strip():
         raise BadInput(f"Name a model, such as {DEFAULT_MODELS['claude']} or {DEFAULT_MODELS['planner']}.")
     name = model.lower()
@@ -50,15 +50,15 @@ def _is_for_connected(model: str, connected_model: str | None) -> bool:
 
 
 @dataclass(frozen=True)
-class Choice:
+class AgentChoice:
     """The agent that the app would use. Working this out reads no keyring and sends nothing."""
 
-    kind: Kind
+    kind: AgentKind
     connection: Connection
     settings: Settings
 
     @classmethod
-    def of(cls, settings: Settings, model: str | None = None) -> "Choice":
+    def of(cls, settings: Settings, model: str | None = None) -> "AgentChoice":
         """`model` takes the place of the one in the settings."""
         chosen, connected = settings.agent, settings.model.connection()
         kind = kind_of(model) if model is not None else chosen.kind or _at_hand(connected)
@@ -110,7 +110,7 @@ class Choice:
                 return planner.GroundedOpenAIChatAgent(vision=self.settings.agent.vision, **common)
 
 
-def _at_hand(connected: Connection | None) -> Kind:
+def _at_hand(connected: Connection | None) -> AgentKind:
     if connected:
         return "planner"
     if ANTHROPIC.key_for(ANTHROPIC.address()):

@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING
 
 from pointsay.actions import CLA, ResponseAction, parse_action
 from pointsay.agents.errors import InvalidAction, OutOfSteps, Stuck
-from pointsay.agents.loop_detection import Repeats
+from pointsay.agents.loop_detection import LoopDetector
 from pointsay.agents.stepper import Stepper
-from pointsay.agents.supervision import Supervisor
-from pointsay.agents.trace import Ending, Trace
+from pointsay.agents.supervision import TaskObserver
+from pointsay.agents.trace import TaskEnding, Trace
 from pointsay.errors import BadInput, PointsayError, Stopped
 from pointsay.tools.local import LocalComputer
-from pointsay.tools.observation import Outcome, remarks
+from pointsay.tools.observation import ActionOutcome, remarks
 from pointsay.tools.toolbox import Toolbox
 
 if TYPE_CHECKING:
     from pointsay.agents.base import Agent
 
 MAX_GOAL = 20_000
-_ENDINGS: dict[type[Exception], Ending] = {OutOfSteps: "out_of_steps", Stuck: "stuck", Stopped: "stopped"}
+_ENDINGS: dict[type[Exception], TaskEnding] = {OutOfSteps: "out_of_steps", Stuck: "stuck", Stopped: "stopped"}
 
 
 def checked_goal(text: str) -> str:
@@ -39,7 +39,7 @@ class TaskRun:
         computer: LocalComputer,
         goal: str | None,
         max_steps: int,
-        supervisor: Supervisor | None = None,
+        supervisor: TaskObserver | None = None,
         toolbox: Toolbox | None = None,
     ) -> None:
         if not isinstance(max_steps, int) or max_steps < -1:
@@ -53,11 +53,11 @@ class TaskRun:
         self._computer = computer
         self._max_steps = max_steps
         self._supervisor = supervisor
-        self._repeats = Repeats()
+        self._repeats = LoopDetector()
         self._going = asyncio.Event()
         self._going.set()
         self._news = goal  # with `_outcomes`, what the model has yet to be told
-        self._outcomes: list[Outcome] | None = None
+        self._outcomes: list[ActionOutcome] | None = None
         agent.start_task(toolbox.specs(), supervised=supervisor is not None)
 
     @property
@@ -118,7 +118,9 @@ class TaskRun:
                 if not outcomes[-1].ok:
                     break
         except PointsayError as fault:
-            outcomes.append(Outcome("failed", f"This may have been done in part, or not at all. {fault}"))
+            outcomes.append(
+                ActionOutcome("failed", f"This may have been done in part, or not at all. {fault}")
+            )
             raise
         if mistake and all(outcome.ok for outcome in outcomes):
             outcomes.append(await self.stepper.refuse(mistake))
@@ -140,9 +142,9 @@ class TaskRun:
             self._supervisor.thinking()
         text = "\n".join(filter(None, (remarks(self._outcomes or ()), self._news)))
         observation = await self._computer.observe(text or None, self._outcomes)
-        brake = (await self._computer.connect()).brake
+        stop_token = (await self._computer.connect()).stop_token
         try:
-            proposed, done = await brake.guard(self.agent.predict(observation))
+            proposed, done = await stop_token.guard(self.agent.predict(observation))
         except InvalidAction as mistake:
             self.turns += 1
             return [], False, str(mistake)
@@ -156,7 +158,7 @@ class TaskRun:
         if self.is_paused:
             if self._supervisor:
                 self._supervisor.holding()
-            await (await self._computer.connect()).brake.guard(self._going.wait())
+            await (await self._computer.connect()).stop_token.guard(self._going.wait())
 
     def _trace(self) -> Trace:
         agent, error = self.agent, self.error

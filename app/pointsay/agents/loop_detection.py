@@ -16,7 +16,7 @@ HINT = "You have now tried this more than once and the screen did not change. Tr
 _CARET_WIDTH, _CARET_HEIGHT = 3, 64
 
 
-class Repeats:
+class LoopDetector:
     """Counts each turn's steps since the screen last changed."""
 
     def __init__(self) -> None:

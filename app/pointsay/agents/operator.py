@@ -12,12 +12,12 @@ from pointsay.adapters import Adapter, OperatorAdapter
 from pointsay.agents import action_kinds, prompts
 from pointsay.agents.errors import NeedsApproval
 from pointsay.agents.tool_calling import CallingAgent, Unusable, function_call
-from pointsay.agents.vendor_client import VendorLine, new_client
+from pointsay.agents.vendor_client import VendorClient, new_client
 from pointsay.agents.vendors import OPENAI
 from pointsay.errors import BadInput
 from pointsay.llm import errors
 from pointsay.settings.agents import DEFAULT_MODELS
-from pointsay.tools.observation import Observation, Outcome
+from pointsay.tools.observation import ActionOutcome, Observation
 from pointsay.tools.toolbox import ToolSpec
 
 Json = dict[str, Any]
@@ -75,7 +75,7 @@ class OperatorAgent(CallingAgent):
 
         if environment not in ENVIRONMENTS:
             raise BadInput(f"There is no environment {environment!r:.40}. Use {', '.join(ENVIRONMENTS)}.")
-        self._line = VendorLine(openai, OPENAI, owned=client is None)
+        self._line = VendorClient(openai, OPENAI, owned=client is None)
         client = client or new_client(openai.AsyncOpenAI, OPENAI, api_key, base_url)
         super().__init__(client, adapter or OperatorAdapter(), name or model, model, max_iterations)
         self.environment = environment
@@ -89,7 +89,7 @@ class OperatorAgent(CallingAgent):
         self._story: list[str] = []  # the task so far in words, from which a new chain can begin
         self._pictures = 0
 
-    async def _ask(self, observation: Observation, outcomes: list[Outcome]) -> tuple[list[Any], bool]:
+    async def _ask(self, observation: Observation, outcomes: list[ActionOutcome]) -> tuple[list[Any], bool]:
         rest = iter(outcomes)
         answered = [(call, [next(rest) for _ in call.actions]) for call in self._calls]
         story = [*self._story, *(line for each in answered for line in _told(*each))]
@@ -108,7 +108,7 @@ class OperatorAgent(CallingAgent):
         return [{"type": "response", "text": text, "reasoning": text}] if text else [], True
 
     async def _send_news(
-        self, observation: Observation, answered: list[tuple[_Call, list[Outcome]]], story: list[str]
+        self, observation: Observation, answered: list[tuple[_Call, list[ActionOutcome]]], story: list[str]
     ) -> tuple[list[Json], Json, bool]:
         """What was sent, the reply, and whether it carries on the chain."""
         # The API takes no output for a call unless its checks are acknowledged, and these were not.
@@ -123,7 +123,9 @@ class OperatorAgent(CallingAgent):
         items = [self._message(text, observation.screenshot)]
         return items, await self._send(items, None), False
 
-    def _outputs(self, observation: Observation, answered: list[tuple[_Call, list[Outcome]]]) -> list[Json]:
+    def _outputs(
+        self, observation: Observation, answered: list[tuple[_Call, list[ActionOutcome]]]
+    ) -> list[Json]:
         items: list[Json] = []
         notes: list[str] = []
         for call, outcomes in answered:
@@ -228,7 +230,7 @@ def _actions_of(item: Json, reason: str) -> list[Any]:
     ]
 
 
-def _told(call: _Call, outcomes: list[Outcome]) -> list[str]:
+def _told(call: _Call, outcomes: list[ActionOutcome]) -> list[str]:
     def brief(action: Any) -> str:
         if isinstance(action, dict):
             fields = {name: value for name, value in action.items() if name not in ("reasoning", "logs")}

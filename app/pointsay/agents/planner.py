@@ -23,7 +23,7 @@ from pointsay.screen.images import decode_image, png_base64
 from pointsay.screen.scene import Scene
 from pointsay.settings.agents import DEFAULT_MODELS
 from pointsay.tools import described, listing
-from pointsay.tools.observation import Observation, Outcome
+from pointsay.tools.observation import ActionOutcome, Observation
 from pointsay.tools.toolbox import ToolSpec
 
 Json = dict[str, Any]
@@ -100,7 +100,7 @@ class GroundedOpenAIChatAgent(CallingAgent):
         offered = [tool for tool in tools if allowed is None or tool.name in allowed]
         super().start_task(offered, supervised=supervised)
 
-    async def _ask(self, observation: Observation, outcomes: list[Outcome]) -> tuple[list[Any], bool]:
+    async def _ask(self, observation: Observation, outcomes: list[ActionOutcome]) -> tuple[list[Any], bool]:
         calls = self.messages[-1].get("tool_calls", []) if outcomes else []
         past = [*self.messages, *(_result(*each) for each in zip(calls, outcomes, strict=True))]
         try:
@@ -176,7 +176,7 @@ def _text(text: str) -> Json:
     return {"type": "text", "text": text}
 
 
-def _result(call: Json, outcome: Outcome) -> Json:
+def _result(call: Json, outcome: ActionOutcome) -> Json:
     said = f"Error: {outcome.message}" if outcome.status == "failed" else outcome.message or "Done."
     return {"role": "tool", "tool_call_id": call["id"], "content": said}
 

@@ -10,7 +10,7 @@ from pointsay.actions import CLA, CustomAction
 from pointsay.actions.cla import points_of
 from pointsay.agents import action_kinds, action_labels, risk
 from pointsay.agents.errors import NeedsApproval
-from pointsay.agents.supervision import Approve, Correct, Decision, Proposal, Skip, Supervisor
+from pointsay.agents.supervision import Approve, Correct, Decision, Proposal, Skip, TaskObserver
 from pointsay.control import log, summaries
 from pointsay.control.menus import menu_opened_by, with_openers
 from pointsay.control.preview import PERSON, Preview
@@ -19,7 +19,7 @@ from pointsay.grounding.result import Locator
 from pointsay.language.step import Step
 from pointsay.screen.stacking import open_menus
 from pointsay.tools.local import MISTAKES, LocalComputer
-from pointsay.tools.observation import Outcome
+from pointsay.tools.observation import ActionOutcome
 from pointsay.tools.toolbox import Toolbox
 
 _MOST_LOOKS = 3
@@ -34,7 +34,7 @@ class Stepper:
         self,
         computer: LocalComputer,
         toolbox: Toolbox,
-        supervisor: Supervisor | None,
+        supervisor: TaskObserver | None,
         grounder: Locator | None,
     ) -> None:
         self.ask_every_step = True
@@ -50,12 +50,12 @@ class Stepper:
         self._done: Preview | None = None  # the last step, which may have opened a menu
         self._overtaken: CLA | None = None  # the last action, if the screen changed under it
 
-    async def take(self, action: CLA, turn: Sequence[CLA]) -> Outcome:
+    async def take(self, action: CLA, turn: Sequence[CLA]) -> ActionOutcome:
         """A mistake that the model can mend comes back as the outcome. Any other fault raises."""
         warning, is_look = action_kinds.safety_warning(action), action_kinds.is_passive(action)
         if is_look and not warning and action_kinds.kind_of(action) != "wait":
             try:
-                return await self._computer.answer(action) or Outcome("done")
+                return await self._computer.answer(action) or ActionOutcome("done")
             except MISTAKES as mistake:
                 return await self.refuse(str(mistake))
         self._begin(
@@ -65,17 +65,17 @@ class Stepper:
         try:
             outcome = await (self._call(bare) if is_look or self._toolbox.takes(bare) else self._send(bare))
         except PointsayError as error:
-            outcome = Outcome("failed", str(error))
+            outcome = ActionOutcome("failed", str(error))
             if not isinstance(error, MISTAKES):
                 self._end(outcome)
                 raise
         return self._end(replace(outcome, approved=self._approved))
 
-    async def refuse(self, mistake: str) -> Outcome:
+    async def refuse(self, mistake: str) -> ActionOutcome:
         """Account for something that the model sent and that is no action."""
         self._begin("An action that cannot be done", "", "", ())
         await self._computer.note_failure("an action of the model", mistake, self._details)
-        return self._end(Outcome("failed", mistake))
+        return self._end(ActionOutcome("failed", mistake))
 
     def _begin(self, words: str, reason: str, warning: str, turn: Sequence[CLA]) -> None:
         self.count += 1
@@ -85,12 +85,12 @@ class Stepper:
             reason = reason.replace(typed.strip(), "…") if len(typed.strip()) >= _SHORTEST_SECRET else reason
         self._details = {"task": self.task_id, "number": self.count, "reason": reason[:2000]}
 
-    def _end(self, outcome: Outcome) -> Outcome:
+    def _end(self, outcome: ActionOutcome) -> ActionOutcome:
         if self._supervisor:
             self._supervisor.ended(self._proposal, outcome)
         return outcome
 
-    async def _call(self, action: CLA) -> Outcome:
+    async def _call(self, action: CLA) -> ActionOutcome:
         """A wait, a look that has to be asked about, or one of the environment's own tools."""
         is_tool = self._toolbox.takes(action)
         if is_tool and isinstance(action, CustomAction):
@@ -103,10 +103,10 @@ class Stepper:
             self._supervisor.doing(self._proposal)
         if is_tool:
             self._computer.forget()
-            return await (await self._computer.connect()).brake.guard(self._toolbox.perform(action))
+            return await (await self._computer.connect()).stop_token.guard(self._toolbox.perform(action))
         return await self._computer.perform(action, self._details)
 
-    async def _send(self, action: CLA) -> Outcome:
+    async def _send(self, action: CLA) -> ActionOutcome:
         step: CLA | Step = action
         given, notice, looks = self._proposal.warning, "", 1
         while True:
@@ -143,8 +143,8 @@ class Stepper:
             raise
         if self._supervisor and preview.status == "found":
             controller = await computer.connect()
-            reading = await controller.brake.guard(computer.read(scene))
-            pointer = await asyncio.to_thread(controller.lookout.pointer)
+            reading = await controller.stop_token.guard(computer.read(scene))
+            pointer = await asyncio.to_thread(controller.scene_capture.pointer)
             preview = action_labels.in_words(preview, reading)
             reason = "" if isinstance(step, Step) else self._proposal.reason
             harm = risk.warning_about(preview, reading, reason, pointer and scene.frame.to_image(pointer))
@@ -161,10 +161,12 @@ class Stepper:
         try:
             if self._supervisor is None:
                 raise NeedsApproval(f"{proposal.warning} Pass approve= to run(), so that a person is asked.")
-            decision = await (await self._computer.connect()).brake.guard(self._supervisor.decide(proposal))
+            decision = await (await self._computer.connect()).stop_token.guard(
+                self._supervisor.decide(proposal)
+            )
         except (Stopped, NeedsApproval) as error:
             if proposal.preview:
-                outcome: log.Outcome = "stopped" if isinstance(error, Stopped) else "skipped"
+                outcome: log.LogOutcome = "stopped" if isinstance(error, Stopped) else "skipped"
                 await self._computer.note(proposal.preview, outcome, self._details)
             raise
         self._approved = isinstance(decision, Approve)
@@ -193,14 +195,14 @@ class Stepper:
 
     async def _check_windows(self, preview: Preview) -> None:
         """Keys are meant for what the model saw, which the Controller does not know to be an older picture."""
-        seen, lookout = preview.scene.windows, (await self._computer.connect()).lookout
+        seen, scene_capture = preview.scene.windows, (await self._computer.connect()).scene_capture
         error: PointsayError
         if preview.window and preview.window.id not in {window.id for window in seen}:
             error = ScreenChanged("A new window has opened.")
         elif (
             not preview.results
             and open_menus(seen)
-            and not open_menus(await asyncio.to_thread(lookout.windows))
+            and not open_menus(await asyncio.to_thread(scene_capture.windows))
         ):
             error = TargetNotFound("Nothing was done: the menu or pop-up that the keys were for has closed.")
         else:
@@ -209,16 +211,18 @@ class Stepper:
         await self._computer.note(preview, "failed", self._details, error)
         raise error
 
-    def _outcome_of(self, preview: Preview, *, replaced: bool) -> Outcome:
+    def _outcome_of(self, preview: Preview, *, replaced: bool) -> ActionOutcome:
         if replaced:
             self._approved = False  # what the model proposed was not
-            return Outcome("declined", f"Not done. The person did this instead: {self._proposal.words}.")
+            return ActionOutcome(
+                "declined", f"Not done. The person did this instead: {self._proposal.words}."
+            )
         if any(result.source == PERSON for result in preview.results):
-            return Outcome("done", f"Done, at a point that the person chose: {self._proposal.words}.")
-        return Outcome("done")
+            return ActionOutcome("done", f"Done, at a point that the person chose: {self._proposal.words}.")
+        return ActionOutcome("done")
 
 
-def _skipped(note: str) -> Outcome:
-    return Outcome(
+def _skipped(note: str) -> ActionOutcome:
+    return ActionOutcome(
         "declined", "Not done: the person skipped this step." + (f" They say: {note}" if note else "")
     )

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pointsay.control.preview import Preview
 from pointsay.language.step import Step
 from pointsay.screen.stacking import open_menus
-from pointsay.tools.observation import Outcome
+from pointsay.tools.observation import ActionOutcome
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ Decision = Approve | Correct | Skip
 ApproveHook = Callable[[Proposal], bool | Awaitable[bool]]
 
 
-class Supervisor(ABC):
+class TaskObserver(ABC):
     """A front end. It shows and asks; the task decides when. To stop a task, stop the Controller."""
 
     @abstractmethod
@@ -67,11 +67,11 @@ class Supervisor(ABC):
     def doing(self, proposal: Proposal) -> None:  # noqa: B027
         """The step is about to be carried out."""
 
-    def ended(self, proposal: Proposal, outcome: Outcome) -> None:  # noqa: B027
+    def ended(self, proposal: Proposal, outcome: ActionOutcome) -> None:  # noqa: B027
         """The step is over, for better or worse."""
 
 
-class HookSupervisor(Supervisor):
+class HookObserver(TaskObserver):
     def __init__(self, approve: ApproveHook) -> None:
         self._approve = approve
 

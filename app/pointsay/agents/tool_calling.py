@@ -15,7 +15,7 @@ from pointsay.agents.base import Agent
 from pointsay.agents.errors import OutOfSteps
 from pointsay.errors import BadInput
 from pointsay.screen.images import decode_image, png_base64
-from pointsay.tools.observation import NOT_RUN, Observation, Outcome, remarks
+from pointsay.tools.observation import NOT_RUN, ActionOutcome, Observation, remarks
 from pointsay.tools.toolbox import ToolSpec
 
 
@@ -79,14 +79,14 @@ class CallingAgent(Agent):
         return adapted
 
     @abstractmethod
-    async def _ask(self, observation: Observation, outcomes: list[Outcome]) -> tuple[list[Any], bool]:
+    async def _ask(self, observation: Observation, outcomes: list[ActionOutcome]) -> tuple[list[Any], bool]:
         """One request. `outcomes` has an entry for each action of the last reply."""
 
-    def _outcomes_in(self, observation: Observation) -> list[Outcome]:
+    def _outcomes_in(self, observation: Observation) -> list[ActionOutcome]:
         told = observation.outcomes
-        outcomes = [Outcome("done")] * self._usable if told is None else list(told[: self._usable])
+        outcomes = [ActionOutcome("done")] * self._usable if told is None else list(told[: self._usable])
         if self.mistake and len(outcomes) == self._usable and all(outcome.ok for outcome in outcomes):
-            outcomes.append(Outcome("failed", self.mistake))
+            outcomes.append(ActionOutcome("failed", self.mistake))
         return outcomes + [NOT_RUN] * (self._open - len(outcomes))
 
     def _count_tokens(self, sent: object, received: object) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Ending = Literal["done", "out_of_steps", "stuck", "stopped", "failed"]
+TaskEnding = Literal["done", "out_of_steps", "stuck", "stopped", "failed"]
 
 
 @dataclass

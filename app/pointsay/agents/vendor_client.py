@@ -8,7 +8,7 @@ from typing import Any
 
 from pointsay.agents.vendors import Vendor
 from pointsay.llm import errors
-from pointsay.llm.error_mapping import Complaint, wrong_address
+from pointsay.llm.error_mapping import ServerError, wrong_address
 from pointsay.llm.worker import on_own_loop
 from pointsay.settings import addresses
 
@@ -20,7 +20,7 @@ def new_client(make: Callable[..., Any], vendor: Vendor, api_key: str | None, ba
     return make(api_key=vendor.required_key(address, api_key), base_url=address, timeout=TIMEOUT)
 
 
-class VendorLine:
+class VendorClient:
     """`sdk` is the `anthropic` or the `openai` module. `owned` says that the client is from `new_client`."""
 
     def __init__(self, sdk: ModuleType, vendor: Vendor, *, owned: bool) -> None:
@@ -48,7 +48,7 @@ class VendorLine:
             dump(mode="json", by_alias=True, exclude_none=True, warnings=False) if dump else {}
         )
         if body.get("error"):
-            raise Complaint.read(200, body, None, _key_of(client)).to_error(host, model, True)
+            raise ServerError.read(200, body, None, _key_of(client)).to_error(host, model, True)
         if not isinstance(body.get(field), list):
             raise errors.WrongAddress(wrong_address(host, f"its reply has no {field}"))
         return body
@@ -64,7 +64,7 @@ class VendorLine:
 
     def _refusal(self, error: Any, client: Any, host: str, model: str) -> errors.ModelError:
         retry_after = error.response.headers.get("retry-after")
-        complaint = Complaint.read(error.status_code, error.body, retry_after, _key_of(client))
+        complaint = ServerError.read(error.status_code, error.body, retry_after, _key_of(client))
         if complaint.status == 401:
             return errors.WrongKey(
                 f"{host} did not accept the key. Enter it again in Settings, or set {self._variable}."

@@ -10,7 +10,7 @@ from pointsay.errors import BadInput, PointsayError, Stopped
 
 if TYPE_CHECKING:
     from pointsay.agents.base import Agent
-    from pointsay.agents.factory import Choice
+    from pointsay.agents.factory import AgentChoice
     from pointsay.agents.loop import TaskRun
     from pointsay.agents.trace import Trace
     from pointsay.bootstrap import Services
@@ -31,13 +31,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from pointsay.agents.factory import Choice
+    from pointsay.agents.factory import AgentChoice
     from pointsay.agents.loop import checked_goal
     from pointsay.cli.task_observer import printable
     from pointsay.settings import load_settings
 
     goal = checked_goal(args.task)
-    choice = Choice.of(load_settings(), args.model)
+    choice = AgentChoice.of(load_settings(), args.model)
     agent = choice.build()
     if not (args.yes or terminal.can_ask()):
         raise BadInput("Nothing was done: there is no terminal to ask on. Add --yes to run without asking.")
@@ -56,18 +56,18 @@ def run(args: argparse.Namespace) -> int:
 
 
 async def _work(
-    args: argparse.Namespace, goal: str, choice: "Choice", agent: "Agent", services: "Services"
+    args: argparse.Namespace, goal: str, choice: "AgentChoice", agent: "Agent", services: "Services"
 ) -> tuple["TaskRun", "Trace"]:
     from pointsay.agents.loop import TaskRun
-    from pointsay.cli.task_observer import TerminalSupervisor
+    from pointsay.cli.task_observer import TerminalTaskObserver
     from pointsay.tools.local import LocalComputer
 
     limit = services.settings.agent.max_steps if args.max_steps is None else args.max_steps
-    task = TaskRun(agent, LocalComputer("task", services), goal, limit, TerminalSupervisor(services))
+    task = TaskRun(agent, LocalComputer("task", services), goal, limit, TerminalTaskObserver(services))
     task.stepper.ask_every_step = not args.yes
     terminal.say(choice.notice)
     if choice.unagreed_destination and not args.yes:
-        answer = await services.controller.brake.guard(terminal.ask("Go ahead? [y/N]"))
+        answer = await services.controller.stop_token.guard(terminal.ask("Go ahead? [y/N]"))
         if answer.lower() not in ("y", "yes"):
             raise Stopped("Nothing was sent.")
     return task, await task.run()

@@ -128,11 +128,11 @@ def _check_outputs(args: argparse.Namespace, cases: "CaseSet") -> None:
 
 def _write_outputs(args: argparse.Namespace, batch: "Batch", cases: "CaseSet") -> None:
     from pointsay.evaluation import score_tables
-    from pointsay.evaluation.leaderboard import Standings
+    from pointsay.evaluation.leaderboard import Leaderboard
     from pointsay.evaluation.report import html_report
     from pointsay.storage import write_atomic
 
-    makers: dict[str, Callable[[Standings], bytes]] = {
+    makers: dict[str, Callable[[Leaderboard], bytes]] = {
         "predictions": score_tables.predictions,
         "csv": score_tables.answers_csv,
         "scores": score_tables.scores_csv,

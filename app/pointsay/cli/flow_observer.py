@@ -8,10 +8,10 @@ from pointsay.cli import terminal
 from pointsay.control import summaries
 from pointsay.errors import BadInput, Stopped
 from pointsay.flows.journal import Progress
-from pointsay.flows.observer import Answer, Attendant, HalfDone, Place, Question, half_done_story
+from pointsay.flows.observer import Answer, FlowObserver, HalfDone, Question, RunPosition, half_done_story
 from pointsay.flows.plan import Plan
 from pointsay.flows.run_report import outcome_of
-from pointsay.flows.takeover import Watch
+from pointsay.flows.takeover import TakeoverDetector
 
 IDLE_SECONDS = 5.0  # with no terminal to ask on, a pause ends once the desktop has been left alone this long
 _LONGEST_PAUSE = 120.0
@@ -23,17 +23,17 @@ _CHOICES: dict[HalfDone, str] = {
 }
 
 
-class TerminalAttendant(Attendant):
+class TerminalFlowObserver(FlowObserver):
     def __init__(
         self, services: Services, plan: Plan, half_done: HalfDone | None, *, every_step: bool
     ) -> None:
-        self.watch: Watch | None = None
+        self.watch: TakeoverDetector | None = None
         self._plan = plan
         self._half_done = half_done
         self._every_step = every_step
         self._prompter = terminal.Prompter(services)
 
-    def step_ended(self, place: Place, words: str, *, ok: bool = True) -> None:
+    def step_ended(self, place: RunPosition, words: str, *, ok: bool = True) -> None:
         if self._every_step:
             print(
                 f"{place.step}. {summaries.shortened(place.sentence, 100)}: {summaries.shortened(words, 400)}",

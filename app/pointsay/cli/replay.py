@@ -7,18 +7,18 @@ import getpass
 
 from pointsay.bootstrap import Services
 from pointsay.cli import terminal
-from pointsay.cli.flow_observer import TerminalAttendant
+from pointsay.cli.flow_observer import TerminalFlowObserver
 from pointsay.control.practice import PracticeWindow
 from pointsay.control.summaries import shortened
 from pointsay.errors import BadInput, Stopped
 from pointsay.flows import flow_store, run_report
-from pointsay.flows.dry_run import Rehearsal
+from pointsay.flows.dry_run import DryRun
 from pointsay.flows.flow import Flow
 from pointsay.flows.flow_file import load_flow
 from pointsay.flows.journal import Journal, RowsUnknown
 from pointsay.flows.plan import Plan, check_steps, make_plan, no_value, sheet_for, unanswered
 from pointsay.flows.practice_flows import practice_window
-from pointsay.flows.run import Ending, Run
+from pointsay.flows.run import Run, RunEnding
 from pointsay.flows.sheets import Sheet
 from pointsay.flows.stored_secrets import kept_secrets, keyring_name
 from pointsay.flows.variables import key_of
@@ -110,20 +110,20 @@ def _check_history(plan: Plan, args: argparse.Namespace) -> None:
 
 
 async def _work(services: Services, plan: Plan, args: argparse.Namespace) -> int:
-    attendant = TerminalAttendant(services, plan, args.half_done, every_step=args.dry_run or not plan.data)
+    observer = TerminalFlowObserver(services, plan, args.half_done, every_step=args.dry_run or not plan.data)
     job = (
-        Rehearsal(services, plan, attendant)
+        DryRun(services, plan, observer)
         if args.dry_run
-        else Run(services, plan, attendant, resume=args.resume)
+        else Run(services, plan, observer, resume=args.resume)
     )
-    attendant.watch, brake = job.turns.player.watch, services.controller.brake
+    observer.watch, stop_token = job.row_runner.player.watch, services.controller.stop_token
     if not (args.yes or args.dry_run):
         for number, step in plan.flow.enabled():
             terminal.say(f"  {number}. {shortened(step.sentence, 200)}")
-        answer = (await brake.guard(terminal.ask("Run it? y: yes   s: step by step   [y/s/N]"))).lower()
+        answer = (await stop_token.guard(terminal.ask("Run it? y: yes   s: step by step   [y/s/N]"))).lower()
         if answer not in ("y", "yes", "s"):
             raise Stopped("Nothing was done.")
-        job.turns.step_by_step = answer == "s"
+        job.row_runner.step_by_step = answer == "s"
     with contextlib.ExitStack() as closing:
 
         def open_practice() -> PracticeWindow:
@@ -131,10 +131,10 @@ async def _work(services: Services, plan: Plan, args: argparse.Namespace) -> int
             return closing.enter_context(contextlib.closing(PracticeWindow(maximised=maximised)))
 
         if plan.flow.practice:
-            attendant.watch.only = await brake.guard(
-                practice_window(services.controller.lookout, open_practice)
+            observer.watch.only = await stop_token.guard(
+                practice_window(services.controller.scene_capture, open_practice)
             )
-        if isinstance(job, Rehearsal):
+        if isinstance(job, DryRun):
             missing = await job.dry_run()
             print(
                 "Nothing was done."
@@ -148,7 +148,7 @@ async def _work(services: Services, plan: Plan, args: argparse.Namespace) -> int
         return job.ending.error.exit_code if job.ending else 0
 
 
-def _conclude(run: Run, ending: Ending | None) -> None:
+def _conclude(run: Run, ending: RunEnding | None) -> None:
     if not run.journal:
         return
     folder = run.journal.folder

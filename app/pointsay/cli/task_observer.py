@@ -1,14 +1,14 @@
 """A person at a terminal, watching a task."""
 
 from pointsay.agents.errors import NeedsApproval
-from pointsay.agents.supervision import Approve, Correct, Decision, Proposal, Skip, Supervisor
+from pointsay.agents.supervision import Approve, Correct, Decision, Proposal, Skip, TaskObserver
 from pointsay.bootstrap import Services
 from pointsay.cli import terminal
 from pointsay.control import summaries
 from pointsay.control.corrections import Correction
 from pointsay.errors import BadInput, Stopped
 from pointsay.language.parser import parse_sentence
-from pointsay.tools.observation import Outcome
+from pointsay.tools.observation import ActionOutcome
 
 _CHOICES = "y: do it   c SENTENCE: do that instead   s [NOTE]: skip   q: stop"
 _MOST_BLANKS = 3  # the end of input reads as one blank line after another
@@ -19,7 +19,7 @@ def printable(text: str) -> str:
     return "".join(letter for letter in text if letter.isprintable() or letter in "\n\t")
 
 
-class TerminalSupervisor(Supervisor):
+class TerminalTaskObserver(TaskObserver):
     def __init__(self, services: Services) -> None:
         self._prompter = terminal.Prompter(services)
         self._shown = 0
@@ -50,7 +50,7 @@ class TerminalSupervisor(Supervisor):
         if self._shown != proposal.number:
             self._show(proposal)
 
-    def ended(self, proposal: Proposal, outcome: Outcome) -> None:
+    def ended(self, proposal: Proposal, outcome: ActionOutcome) -> None:
         self.doing(proposal)
         terminal.say(f"   {summaries.shortened(outcome.message, 400) or 'Done.'}")
 

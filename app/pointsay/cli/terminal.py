@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pointsay.bootstrap import Services
-    from pointsay.control.scene_capture import Lookout
+    from pointsay.control.scene_capture import SceneCapture
 
 
 def say(text: str) -> None:
@@ -92,15 +92,15 @@ def on_desktop(*, will_act: bool = True) -> Iterator["Services"]:
         controller = services.controller
         controller.explain, controller.will_act = explain, will_act
         if can_ask():
-            _claim_terminal(controller.lookout)
+            _claim_terminal(controller.scene_capture)
         yield services
 
 
-def _claim_terminal(lookout: "Lookout") -> None:
+def _claim_terminal(scene_capture: "SceneCapture") -> None:
     """It shows the description that was just typed, which must not be found, and it must not get keys."""
     import psutil
 
-    focused = lookout.focused()
+    focused = scene_capture.focused()
     with contextlib.suppress(psutil.Error):
         if focused and focused.pid in {parent.pid for parent in psutil.Process().parents()}:
-            lookout.also_own.add(focused.id)
+            scene_capture.also_own.add(focused.id)

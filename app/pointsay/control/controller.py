@@ -11,16 +11,16 @@ from typing import Any
 from pointsay.actions import CLA, ClickAction, PressAction, TypeAction, WaitAction
 from pointsay.control import summaries
 from pointsay.control.input_lock import input_lock
-from pointsay.control.log import ActionLog, Entry, Outcome
+from pointsay.control.log import ActionLog, Entry, LogOutcome
 from pointsay.control.log_entries import entry_for
 from pointsay.control.menus import looks_closed
 from pointsay.control.preview import GIVEN, Preview, given_points, is_password, spot
 from pointsay.control.safeguards import Safeguards
-from pointsay.control.scene_capture import Lookout
-from pointsay.control.stop_token import Brake
+from pointsay.control.scene_capture import SceneCapture
+from pointsay.control.stop_token import StopToken
 from pointsay.desktop import signals
 from pointsay.desktop.performer import Performer
-from pointsay.desktop.protocols import Desktop
+from pointsay.desktop.protocols import Backend
 from pointsay.errors import (
     PointsayError,
     ScreenChanged,
@@ -46,18 +46,18 @@ _WAIT_POLL_SECONDS = 0.25
 class Controller:
     """Coroutines here never block the event loop, and raise `Stopped` from `stop()` until `resume()`."""
 
-    def __init__(self, desktop: Desktop, locator: Locator, log: ActionLog) -> None:
+    def __init__(self, desktop: Backend, locator: Locator, log: ActionLog) -> None:
         self.desktop = desktop
         self.locator = locator
         self.log = log
-        self.lookout = Lookout(desktop)
-        self.lookout.obtain_permission = lambda: self._obtain_permission(control=self.will_act)
-        self.brake = Brake()
+        self.scene_capture = SceneCapture(desktop)
+        self.scene_capture.obtain_permission = lambda: self._obtain_permission(control=self.will_act)
+        self.stop_token = StopToken()
         self.hotkey_listeners: list[Callable[[str], None]] = []  # called on the watcher's thread
         self.explain: Callable[[str], Awaitable[None]] = _say_nothing  # what the desktop is about to ask
         self.will_act: bool = True  # if not, the desktop is asked only to let us look
         self._performer = Performer(desktop)
-        self._safeguards = Safeguards(self.lookout)
+        self._safeguards = Safeguards(self.scene_capture)
         self._unwatch: Callable[[], None] | None = None
         self._unlisten = signals.listen(self._on_hotkey)
         self._secrets: set[str] = set()
@@ -71,7 +71,7 @@ class Controller:
 
     def stop(self) -> None:
         """Halt at once, from any thread, and release every key and button."""
-        self.brake.pull()
+        self.stop_token.stop()
         self._performer.release_all()
 
     def release_held(self) -> None:
@@ -80,7 +80,7 @@ class Controller:
 
     def resume(self) -> None:
         """Allow work again. For when a person starts something new."""
-        self.brake.release()
+        self.stop_token.release()
 
     def close(self) -> None:
         self.stop()
@@ -91,13 +91,13 @@ class Controller:
         self.desktop.close()
 
     async def look(self) -> Scene:
-        return await self.brake.guard(self.lookout.look())
+        return await self.stop_token.guard(self.scene_capture.look())
 
     async def preview(
         self, step: Step | CLA, scene: Scene | None = None, *, locator: Locator | None = None
     ) -> Preview:
         """Find the step's targets in `scene`, or on the screen as it is now. Nothing is sent."""
-        return await self.brake.guard(self._preview(step, scene, locator or self.locator))
+        return await self.stop_token.guard(self._preview(step, scene, locator or self.locator))
 
     async def act(
         self,
@@ -116,7 +116,7 @@ class Controller:
             await self.note(preview, origin=origin, details=details)
             error = TargetAmbiguous if preview.status == "ambiguous" else TargetNotFound
             raise error(summaries.proposal(preview))
-        return await self.brake.guard(self._act(preview, origin, recheck, details, linger))
+        return await self.stop_token.guard(self._act(preview, origin, recheck, details, linger))
 
     async def run(
         self, step: Step | CLA, *, origin: str, confirm: Confirm | None = None, locator: Locator | None = None
@@ -126,7 +126,7 @@ class Controller:
         while True:
             looks += 1
             preview = await self.preview(step, locator=locator)
-            confirmed = await self.brake.guard(_awaited(confirm(preview))) if confirm else preview
+            confirmed = await self.stop_token.guard(_awaited(confirm(preview))) if confirm else preview
             if confirmed is None:
                 return None
             try:
@@ -140,7 +140,7 @@ class Controller:
     async def note(
         self,
         preview: Preview,
-        outcome: Outcome | None = None,
+        outcome: LogOutcome | None = None,
         *,
         origin: str,
         details: Mapping[str, Any] | None = None,
@@ -159,8 +159,8 @@ class Controller:
         start = time.perf_counter()
         if not isinstance(step, Step):
             await asyncio.to_thread(self._performer.check, step)
-        scene = scene or await self.lookout.look()
-        window = await asyncio.to_thread(self.lookout.receiver, scene.windows)
+        scene = scene or await self.scene_capture.look()
+        window = await asyncio.to_thread(self.scene_capture.receiver, scene.windows)
         if isinstance(step, Step):
             results = [await locator.locate(words, scene) for words in step.descriptions]
             if step.verb == "scroll" and not results:
@@ -175,7 +175,7 @@ class Controller:
 
     def _scroll_place(self, scene: Scene, window: Window | None) -> list[Result]:
         """Under the pointer if that is in the window in front, else in the middle of that window."""
-        if (pointer := self.lookout.pointer()) is None:
+        if (pointer := self.scene_capture.pointer()) is None:
             main = max(self.desktop.capture.monitors(), key=lambda monitor: monitor.primary)
             pointer = DesktopPoint(*main.box.centre)
         box = window and scene.frame.box_to_image(window.box).intersection(scene.frame.box)
@@ -192,14 +192,14 @@ class Controller:
             await asyncio.to_thread(self._performer.check, action)
         await self._obtain_permission(control=True)
         await asyncio.to_thread(self._safeguards.await_free_keyboard)
-        async with input_lock(), self.lookout.aside("act"):
+        async with input_lock(), self.scene_capture.own_windows_hidden("act"):
             await self._open_menus(preview)
             if recheck:
                 await self._safeguards.recheck(preview)
             await asyncio.to_thread(self._safeguards.refuse_own_windows, actions)
             if await asyncio.to_thread(self._safeguards.types_into_password, preview):
                 preview = replace(preview, secret=True)
-            async with self.lookout.watching_outcome() if linger else contextlib.nullcontext():
+            async with self.scene_capture.watching_outcome() if linger else contextlib.nullcontext():
                 return await self._logged(preview, origin, details, lambda: self._send(preview))
 
     async def _open_menus(self, preview: Preview) -> None:
@@ -212,8 +212,8 @@ class Controller:
 
     def _menu_has_closed(self, preview: Preview) -> bool:
         if self.desktop.places_windows:
-            return not open_menus(self.lookout.windows())
-        now = self.desktop.capture.grab(self.lookout.area)
+            return not open_menus(self.scene_capture.windows())
+        now = self.desktop.capture.grab(self.scene_capture.area)
         return looks_closed(preview.openers, preview.scene.frame, now)
 
     async def _obtain_permission(self, *, control: bool) -> None:
@@ -221,7 +221,7 @@ class Controller:
         if permission := self.desktop.permission:
             if explanation := await asyncio.to_thread(permission.explanation, control=control):
                 await self.explain(explanation)
-            await self.brake.in_thread(lambda stop: permission.obtain(control=control, stop=stop))
+            await self.stop_token.in_thread(lambda stop: permission.obtain(control=control, stop=stop))
 
     async def _logged(
         self,
@@ -241,7 +241,7 @@ class Controller:
         except Stopped:
             raise
         except PointsayError as error:
-            outcome: Outcome = "not_found" if isinstance(error, TargetNotFound) else "failed"
+            outcome: LogOutcome = "not_found" if isinstance(error, TargetNotFound) else "failed"
             ended = replace(entry, outcome=outcome, message=str(error))
             raise
         finally:
@@ -251,7 +251,7 @@ class Controller:
         return ended
 
     def _record(
-        self, preview: Preview, outcome: Outcome, origin: str, details: Mapping[str, Any] | None
+        self, preview: Preview, outcome: LogOutcome, origin: str, details: Mapping[str, Any] | None
     ) -> Entry:
         entry = entry_for(preview, outcome, origin=origin, secrets=tuple(self._secrets), details=details)
         return self.log.put(entry)
@@ -269,16 +269,16 @@ class Controller:
                 elif isinstance(action, PressAction) and {"tab", "enter"} & set(action.keys):
                     self._in_password_field = False
 
-        await self.brake.in_thread(send)
+        await self.stop_token.in_thread(send)
 
     async def _wait(self, preview: Preview) -> None:
         step = preview.step
         if not (isinstance(step, Step) and step.verb == "wait for"):
             return await self._send(preview)
         deadline, locator = time.monotonic() + step.seconds, preview.locator or self.locator
-        async with self.lookout.aside("act"):
+        async with self.scene_capture.own_windows_hidden("act"):
             while True:
-                result = await locator.locate(step.target, await self.lookout.look())
+                result = await locator.locate(step.target, await self.scene_capture.look())
                 if result.status != "not_found":
                     return None
                 if time.monotonic() > deadline:

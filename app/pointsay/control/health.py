@@ -33,7 +33,7 @@ async def trial(controller: Controller, offline: OfflineLocator) -> AsyncIterato
     """Opens the practice window, and clicks and types in it."""
     yield await asyncio.to_thread(language_model, offline)
     try:
-        async with practising(controller) as practice, controller.lookout.aside("act"):
+        async with practising(controller) as practice, controller.scene_capture.own_windows_hidden("act"):
             await rehearse(controller, practice, offline, lambda sentence, preview: None)
     except Stopped:
         raise

@@ -18,7 +18,7 @@ FORMAT_VERSION = 1
 MAX_ENTRIES = 2000
 MAX_BYTES = 32 * 2**20
 
-Outcome = Literal["started", "done", "failed", "stopped", "skipped", "not_found", "ambiguous"]
+LogOutcome = Literal["started", "done", "failed", "stopped", "skipped", "not_found", "ambiguous"]
 """An entry is written before input is sent, so one that stays `started` was cut off by a crash."""
 
 
@@ -26,7 +26,7 @@ Outcome = Literal["started", "done", "failed", "stopped", "skipped", "not_found"
 class Entry:
     time: float
     summary: str
-    outcome: Outcome
+    outcome: LogOutcome
     message: str = ""
     origin: str = ""  # who asked: window, quick bar, command line, an agent
     source: str = ""  # who found the target: offline, a model, you

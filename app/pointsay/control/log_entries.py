@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from pointsay.control import summaries
-from pointsay.control.log import Entry, Outcome
+from pointsay.control.log import Entry, LogOutcome
 from pointsay.control.preview import Preview
 from pointsay.grounding.drawing import marked
 from pointsay.language.step import MASK, Step
@@ -20,7 +20,7 @@ _SHORTEST_SECRET = 4  # masking every "1" would leave nothing to read
 
 def entry_for(
     preview: Preview,
-    outcome: Outcome,
+    outcome: LogOutcome,
     *,
     origin: str,
     secrets: Collection[str] = (),

@@ -77,17 +77,17 @@ class PracticeWindow:
 @contextlib.asynccontextmanager
 async def practising(controller: Controller) -> AsyncIterator[PracticeWindow]:
     """Open the practice window and look only at it. Where windows cannot be told apart, it fills the screen."""
-    lookout, area = controller.lookout, controller.lookout.area
+    scene_capture, area = controller.scene_capture, controller.scene_capture.area
     practice = PracticeWindow(maximised=not controller.desktop.places_windows)
     try:
         await practice.opened()
-        for window in await asyncio.to_thread(lookout.windows):
+        for window in await asyncio.to_thread(scene_capture.windows):
             if window.title == TITLE and controller.desktop.places_windows:
-                lookout.area = window.box
+                scene_capture.area = window.box
                 await asyncio.to_thread(controller.desktop.windows.activate, window)
         yield practice
     finally:
-        lookout.area = area
+        scene_capture.area = area
         await asyncio.to_thread(practice.close)
 
 

@@ -17,7 +17,7 @@ from pointsay.actions import (
 )
 from pointsay.control import summaries
 from pointsay.control.preview import GIVEN, PERSON, Preview, given_points
-from pointsay.control.scene_capture import Lookout
+from pointsay.control.scene_capture import SceneCapture
 from pointsay.errors import DesktopError, ScreenChanged
 from pointsay.language.step import Step
 from pointsay.screen.geometry import DesktopPoint
@@ -28,9 +28,9 @@ _RELEASE_SECONDS = 3.0
 
 
 class Safeguards:
-    def __init__(self, lookout: Lookout) -> None:
-        self._lookout = lookout
-        self._desktop = lookout.desktop
+    def __init__(self, scene_capture: SceneCapture) -> None:
+        self._scene_capture = scene_capture
+        self._desktop = scene_capture.desktop
 
     def await_free_keyboard(self) -> None:
         if not self._desktop.hotkeys.wait_for_release(_RELEASE_SECONDS):
@@ -67,11 +67,11 @@ class Safeguards:
         if not preview.typed or preview.targets or preview.masks_text:
             return False
         self.give_focus(TypeAction(text=""), preview)
-        nodes = self._desktop.accessibility.nodes(preview.scene.frame, self._lookout.windows())
+        nodes = self._desktop.accessibility.nodes(preview.scene.frame, self._scene_capture.windows())
         return any(node.role == "password text" and "focused" in node.states for node in nodes)
 
     def refuse_own_windows(self, actions: Sequence[CLA]) -> None:
-        windows = self._lookout.windows()
+        windows = self._scene_capture.windows()
         for action in actions:
             places = [DesktopPoint(point.x, point.y) for point in given_points(action)]
             if not places and isinstance(action, ClickAction | MouseDownAction | ScrollAction):
@@ -86,15 +86,15 @@ class Safeguards:
         """Before keys are sent, make sure that they go to the window that was previewed."""
         if not isinstance(action, TypeAction | PressAction | KeyDownAction | HoldKeyAction):
             return
-        windows = self._lookout.windows()
+        windows = self._scene_capture.windows()
         if open_menus(windows):  # it holds the keyboard, and a change of focus would close it
             return
-        wanted, focused = preview.window, self._lookout.focused()
+        wanted, focused = preview.window, self._scene_capture.focused()
         if preview.targets:
             wanted = window_at(windows, preview.scene.frame.to_desktop(preview.targets[0].point))
         if wanted and not wanted.own and (focused is None or focused.id != wanted.id):
             self._desktop.windows.activate(wanted)
-            focused = self._lookout.focused()
+            focused = self._scene_capture.focused()
         if focused and focused.own:
             raise DesktopError("No other program has the keyboard. Click where the keys should go first.")
 
@@ -102,15 +102,15 @@ class Safeguards:
         """Raise if a target changed; else return the ends whose surroundings did."""
         from pointsay.control.recheck import row_is_unchanged, target_is_unchanged
 
-        scene, windows = preview.scene, self._lookout.windows()
-        front = self._lookout.receiver(windows)
+        scene, windows = preview.scene, self._scene_capture.windows()
+        front = self._scene_capture.receiver(windows)
         if front and front.furniture and not (preview.window and preview.window.furniture):
             front = front_program(windows)  # the taskbar may get the keyboard when our window hides
         if (front and front.id) != (preview.window and preview.window.id):
             raise ScreenChanged("Another window has come to the front.")
         if not preview.targets:
             return []
-        now = self._lookout.grab(windows, scene.frame.box_to_desktop(scene.frame.box))
+        now = self._scene_capture.grab(windows, scene.frame.box_to_desktop(scene.frame.box))
         for target in preview.targets:
             place = scene.frame.to_desktop(target.point)
             before, after = window_at(scene.windows, place), window_at(windows, place)
@@ -127,5 +127,7 @@ class Safeguards:
             return False
         if source == GIVEN or not (isinstance(preview.step, Step) and preview.locator):
             return True
-        result = await preview.locator.locate(preview.step.descriptions[end], await self._lookout.look())
+        result = await preview.locator.locate(
+            preview.step.descriptions[end], await self._scene_capture.look()
+        )
         return bool(result.target and result.target.box.contains(preview.targets[end].point))

@@ -9,9 +9,9 @@ from dataclasses import replace
 from typing import Literal, Protocol
 
 from pointsay.control.repaint import await_stillness, await_uncovering
-from pointsay.control.uncovered_screen import CleanPicture
+from pointsay.control.uncovered_screen import UncoveredScreen
 from pointsay.desktop import signals
-from pointsay.desktop.protocols import Desktop
+from pointsay.desktop.protocols import Backend
 from pointsay.errors import BlankCapture, DesktopError, Unsupported
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import DesktopBox, DesktopPoint
@@ -19,40 +19,40 @@ from pointsay.screen.images import is_blank
 from pointsay.screen.scene import Scene, Window
 from pointsay.screen.stacking import front_program, open_menus, own_parts, without
 
-Purpose = Literal["look", "act"]
+HidingReason = Literal["look", "act"]
 
 _BLANKED = (128, 128, 128)
 _FRESH_SECONDS = 2.0
 _MAPPING_SECONDS = 1.0
 
 
-class Stage(Protocol):
+class OwnWindows(Protocol):
     """A front end's windows, which can get out of the way. They are named by their titles."""
 
     def movable(self) -> Collection[str]:
-        """The windows that `step_aside` would hide."""
+        """The windows that `hide_windows` would hide."""
 
-    def step_aside(self, purpose: Purpose) -> None: ...
+    def hide_windows(self, purpose: HidingReason) -> None: ...
 
-    def come_back(self, *, take_focus: bool) -> str | None:
+    def show_windows(self, *, take_focus: bool) -> str | None:
         """Show what was hidden, and name the window that should have the keyboard."""
 
 
-class Lookout:
-    def __init__(self, desktop: Desktop) -> None:
+class SceneCapture:
+    def __init__(self, desktop: Backend) -> None:
         self.desktop = desktop
-        self.stage: Stage | None = None
+        self.own_windows: OwnWindows | None = None
         self.area: DesktopBox | None = None  # the monitor to look at; None for all
         self.also_own: set[int] = set()  # ids of windows that count as ours, such as our terminal
         self.obtain_permission: Callable[[], Awaitable[None]] | None = None
-        self.clean = CleanPicture()
+        self.clean = UncoveredScreen()
         self.latest: Scene | None = None
         self._depth = 0
         self._unpainted: list[DesktopBox] = []
         self._glanced: tuple[DesktopBox | None, list[DesktopBox]] | None = None
 
     @property
-    def is_aside(self) -> bool:
+    def are_own_windows_hidden(self) -> bool:
         return self._depth > 0
 
     def windows(self) -> list[Window]:
@@ -77,7 +77,7 @@ class Lookout:
         return front_program(windows)
 
     async def look(self) -> Scene:
-        async with self.aside("look"):
+        async with self.own_windows_hidden("look"):
             return await asyncio.to_thread(self._scene)
 
     def grab(self, windows: Sequence[Window], area: DesktopBox | None) -> Frame:
@@ -97,7 +97,9 @@ class Lookout:
         if self._glanced != (area, covered) or any(without(change, covered) for change in changes):
             self._glanced = None
             frame = self.grab(windows, area)
-            if not self.is_aside and own_parts(self.windows()) == covered:  # else ours moved meanwhile
+            if (
+                not self.are_own_windows_hidden and own_parts(self.windows()) == covered
+            ):  # else ours moved meanwhile
                 self.clean.update(frame, covered)
                 self._glanced = (area, covered)
         return self.clean.frame, covered
@@ -112,31 +114,33 @@ class Lookout:
         return self._with_nodes(frame, [window for window in self.windows() if not window.own])
 
     @contextlib.asynccontextmanager
-    async def aside(self, purpose: Purpose) -> AsyncIterator[None]:
+    async def own_windows_hidden(self, purpose: HidingReason) -> AsyncIterator[None]:
         """Keep our windows out of the way. Nested uses hide and show them only once."""
-        if self.obtain_permission and not self.is_aside:  # it is explained in our window, so that comes first
+        if (
+            self.obtain_permission and not self.are_own_windows_hidden
+        ):  # it is explained in our window, so that comes first
             await self.obtain_permission()
-        is_first, others = not self.is_aside, contextlib.ExitStack()
-        stage = self.stage if is_first else None
+        is_first, others = not self.are_own_windows_hidden, contextlib.ExitStack()
+        own_windows = self.own_windows if is_first else None
         self._depth += 1
         try:
             if is_first and not self.desktop.places_windows:
-                await self._clear_the_screen(stage, purpose, others)
-            elif stage:
-                await self._step_aside(stage, purpose)
+                await self._clear_the_screen(own_windows, purpose, others)
+            elif own_windows:
+                await self._hide(own_windows, purpose)
             yield
         finally:
             others.close()
             try:
-                if stage:
-                    await self._come_back(stage)
+                if own_windows:
+                    await self._show_again(own_windows)
             finally:
                 self._depth -= 1
 
     @contextlib.asynccontextmanager
     async def watching_outcome(self) -> AsyncIterator[None]:
         """After the input sent inside, stay to see what it did: our windows may be about to cover that."""
-        if not self.stage:
+        if not self.own_windows:
             yield
             return
         self.latest, before = None, await asyncio.to_thread(self.desktop.capture.grab, self.area)
@@ -166,41 +170,41 @@ class Lookout:
                 self.desktop.windows.activate(front)
 
     async def _clear_the_screen(
-        self, stage: Stage | None, purpose: Purpose, until: contextlib.ExitStack
+        self, own_windows: OwnWindows | None, purpose: HidingReason, until: contextlib.ExitStack
     ) -> None:
         """Where windows have no places, those of every Pointsay process hide.
 
         No picture is taken before that: a busy GNOME sends none while it animates our progress bar.
         """
-        if stage:
-            stage.step_aside(purpose)
-        asking = asyncio.ensure_future(asyncio.to_thread(until.enter_context, signals.others_aside()))
+        if own_windows:
+            own_windows.hide_windows(purpose)
+        asking = asyncio.ensure_future(asyncio.to_thread(until.enter_context, signals.others_hidden()))
         try:
             hiding = await asyncio.shield(asking)
         except asyncio.CancelledError:  # the thread goes on, and would keep them hidden for good
             asking.add_done_callback(lambda _: until.close())
             raise
-        if stage or hiding:
+        if own_windows or hiding:
             capture = self.desktop.capture
             await asyncio.to_thread(lambda: await_stillness(capture, capture.grab(), quiet=0.3, patience=0.6))
 
-    async def _step_aside(self, stage: Stage, purpose: Purpose) -> None:
+    async def _hide(self, own_windows: OwnWindows, purpose: HidingReason) -> None:
         capture, windows = self.desktop.capture, await asyncio.to_thread(self.windows)
-        movable = [window for window in windows if _is_ours(window, stage.movable())]
+        movable = [window for window in windows if _is_ours(window, own_windows.movable())]
         if not any(self._hides_something(each, windows) for each in movable):
             return
         before = await asyncio.to_thread(capture.grab)
-        stage.step_aside(purpose)
+        own_windows.hide_windows(purpose)
         self._unpainted = await asyncio.to_thread(
             await_uncovering, capture, self.windows, before, movable, windows
         )
 
-    async def _come_back(self, stage: Stage) -> None:
+    async def _show_again(self, own_windows: OwnWindows) -> None:
         self._unpainted, menus = [], []
         try:
             menus = open_menus(await asyncio.to_thread(self.windows))
         finally:
-            wants_keys = stage.come_back(take_focus=not menus)  # taking the focus would close a menu
+            wants_keys = own_windows.show_windows(take_focus=not menus)  # taking the focus would close a menu
         if wants_keys is not None:
             await self.focus_own(wants_keys)
 
@@ -222,7 +226,7 @@ class Lookout:
                 "The screen shows nothing but one colour. Open the program that you want to use; "
                 "if it is open, unlock the screen and run `pointsay doctor`."
             )
-        if self.stage:
+        if self.own_windows:
             self.clean.update(frame, self._covered(windows))
         return self._with_nodes(frame, windows)
 

@@ -120,7 +120,7 @@ class Session:
         await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _menu_is_open(self) -> bool:
-        return bool(open_menus(await asyncio.to_thread(self.controller.lookout.windows)))
+        return bool(open_menus(await asyncio.to_thread(self.controller.scene_capture.windows)))
 
     def _abandon(self) -> None:
         if self._task:
@@ -193,7 +193,7 @@ class Session:
             correction.reading = await asyncio.to_thread(self._finders.offline.read, preview.scene)
 
     async def _act(self) -> None:
-        preview, lookout = self.preview, self.controller.lookout
+        preview, scene_capture = self.preview, self.controller.scene_capture
         assert preview
         try:
             entry = await self.controller.act(preview, origin=self.origin)
@@ -202,7 +202,9 @@ class Session:
             self._show("looking")
             return await self._look(f"{change} Nothing was done. Check this new preview.")
         by_pixels = not self.controller.desktop.places_windows
-        self.menu = await asyncio.to_thread(menu_opened_by, preview, lookout.latest, by_pixels=by_pixels)
+        self.menu = await asyncio.to_thread(
+            menu_opened_by, preview, scene_capture.latest, by_pixels=by_pixels
+        )
         self.menu_has_keys = self.menu is not None and not by_pixels
         self.line = ", then ".join(split_steps(self.line)[1:])
         self.correction = self.hint_scene = None
@@ -227,7 +229,7 @@ class Session:
 
     def _guess(self, line: str) -> tuple[Result, ...]:
         menu = self.menu.scene if self.menu and self.menu.is_recent else None
-        self.hint_scene = scene = menu or self.controller.lookout.likely_scene(self.hint_scene)
+        self.hint_scene = scene = menu or self.controller.scene_capture.likely_scene(self.hint_scene)
         self._finders.offline.read(scene)
         words = parse_sentence(split_steps(line)[0]).descriptions
         results = (self._finders.offline.find(each, scene) for each in words)

@@ -11,23 +11,23 @@ from pointsay.errors import Stopped
 T = TypeVar("T")
 
 
-class Brake:
-    """Once pulled, from any thread, it halts what is running and refuses more until it is released."""
+class StopToken:
+    """Once stopped, from any thread, it halts what is running and refuses more until it is released."""
 
     def __init__(self) -> None:
-        self.pulled = False
+        self.is_stopped = False
         self._halts: set[Callable[[], object]] = set()
 
-    def pull(self) -> None:
-        self.pulled = True
+    def stop(self) -> None:
+        self.is_stopped = True
         for halt in list(self._halts):
             halt()
 
     def release(self) -> None:
-        self.pulled = False
+        self.is_stopped = False
 
     async def guard(self, work: Coroutine[Any, Any, T]) -> T:
-        """Await `work`, raising `Stopped` as soon as the brake is pulled."""
+        """Await `work`, raising `Stopped` as soon as `stop` is called."""
         task, halted = asyncio.ensure_future(work), threading.Event()
 
         def halt() -> None:
@@ -65,7 +65,7 @@ class Brake:
     def _halting(self, halt: Callable[[], object]) -> Iterator[None]:
         self._halts.add(halt)
         try:
-            if self.pulled:
+            if self.is_stopped:
                 halt()
             yield
         finally:

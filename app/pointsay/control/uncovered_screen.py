@@ -8,7 +8,7 @@ from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import DesktopBox
 
 
-class CleanPicture:
+class UncoveredScreen:
     def __init__(self) -> None:
         self.frame: Frame | None = None
         self._lock = threading.Lock()

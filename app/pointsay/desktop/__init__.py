@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from pointsay.errors import NoDisplay
 
 if TYPE_CHECKING:
-    from pointsay.desktop.protocols import Desktop
+    from pointsay.desktop.protocols import Backend
 
 
 def is_wayland() -> bool:
@@ -16,7 +16,7 @@ def is_wayland() -> bool:
     return session == "wayland" or (session != "x11" and bool(os.environ.get("WAYLAND_DISPLAY")))
 
 
-def open_desktop() -> "Desktop":
+def open_desktop() -> "Backend":
     """Connect to the desktop that this process runs on. Call `close` on it when done."""
     if sys.platform == "win32":
         from pointsay.desktop.win32.backend import open_win32

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from pointsay.desktop import is_wayland, open_desktop
-from pointsay.desktop.protocols import Desktop
+from pointsay.desktop.protocols import Backend
 from pointsay.errors import BlankCapture, PointsayError
 from pointsay.screen.images import is_blank
 from pointsay.settings.hotkeys import HotkeySettings
@@ -58,7 +58,7 @@ def failure(name: str, error: PointsayError, *, required: bool = True) -> Check:
     return Check(name, False, cause.removesuffix(".") + ".", remedy, required)
 
 
-def _platform_checks(desktop: Desktop) -> list[Check]:
+def _platform_checks(desktop: Backend) -> list[Check]:
     if sys.platform == "win32":
         from pointsay.desktop.win32.checks import platform_checks
     elif sys.platform == "darwin":
@@ -69,14 +69,14 @@ def _platform_checks(desktop: Desktop) -> list[Check]:
     return platform_checks(desktop)
 
 
-def _monitors(desktop: Desktop) -> str:
+def _monitors(desktop: Backend) -> str:
     return "; ".join(
         f"{monitor.name}: {monitor.box.width}x{monitor.box.height} at ({monitor.box.left}, {monitor.box.top})"
         for monitor in desktop.capture.monitors()
     )
 
 
-def _capture(desktop: Desktop) -> str:
+def _capture(desktop: Backend) -> str:
     image = desktop.capture.grab().image
     if is_blank(image):
         raise BlankCapture(
@@ -85,6 +85,6 @@ def _capture(desktop: Desktop) -> str:
     return f"{image.width}x{image.height} pixels"
 
 
-def _hotkeys(desktop: Desktop) -> str:
+def _hotkeys(desktop: Backend) -> str:
     desktop.hotkeys.watch(HotkeySettings().chords(), lambda _: None)()
     return "Keys can be heard from any program"

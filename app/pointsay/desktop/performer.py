@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from pointsay.actions import cla
 from pointsay.actions.cla import CLA, PIXELS_PER_NOTCH, Button, Point
 from pointsay.actions.keys import MODIFIERS, key_name
-from pointsay.desktop.protocols import Desktop
+from pointsay.desktop.protocols import Backend
 from pointsay.errors import BadInput, DesktopError, Stopped, Unsupported
 from pointsay.screen.geometry import DesktopPoint
 
@@ -32,7 +32,7 @@ _UNTYPABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 class Performer:
     """One action at a time; `release_all` may be called from any thread meanwhile."""
 
-    def __init__(self, desktop: Desktop) -> None:
+    def __init__(self, desktop: Backend) -> None:
         self._capture, self._input = desktop.capture, desktop.input
         self._is_holding_click = desktop.is_holding_click
         self._lock = threading.RLock()

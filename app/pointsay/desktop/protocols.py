@@ -90,7 +90,7 @@ class Permission(Protocol):
 
 
 @dataclass(frozen=True)
-class Desktop:
+class Backend:
     """Without `places_windows`, the desktop cannot say where windows are and their boxes are empty. Without
     `hears_keys`, hotkeys come only as commands such as `pointsay stop`. `is_holding_click` says whether a
     click that was sent has yet to reach its program, on desktops where keys can overtake one.

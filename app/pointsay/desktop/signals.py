@@ -72,7 +72,7 @@ def make_way(hide: Callable[[bool], object]) -> Callable[[], None]:
 
 
 @contextlib.contextmanager
-def others_aside() -> Iterator[bool]:
+def others_hidden() -> Iterator[bool]:
     """Keep the windows of other Pointsay processes hidden. True if some are hiding just now."""
     with _told("windows", str(os.getpid())) as answers:
         if None in answers:

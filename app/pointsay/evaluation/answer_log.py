@@ -22,7 +22,7 @@ def key_of(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:32]
 
 
-class Journal:
+class AnswerLog:
     """Calls block. A line that a kill tore is skipped, and costs only its own answer.
 
     When its answers are not `paid` for, they are not worth waiting for the disk, or failing over.

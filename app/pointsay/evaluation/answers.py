@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pointsay.control import summaries
 from pointsay.evaluation.case import Case
-from pointsay.evaluation.scoring import UNREADABLE, Outcome, Verdict
+from pointsay.evaluation.scoring import UNREADABLE, CaseScore, Verdict
 from pointsay.grounding.result import Result
 
 BARE_POINT = "bare_point"
@@ -20,7 +20,7 @@ def colour_of(index: int) -> str:
 
 
 @dataclass(frozen=True)
-class Answer:
+class GrounderAnswer:
     """It has a `result`, or else a `fault`."""
 
     result: Result | None = None
@@ -28,7 +28,7 @@ class Answer:
     fault: str = ""
 
     def verdict(self, case: Case) -> Verdict:
-        return Outcome(case, self.result).verdict if self.result else "fault"
+        return CaseScore(case, self.result).verdict if self.result else "fault"
 
     @property
     def confidence(self) -> float | None:

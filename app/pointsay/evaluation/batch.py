@@ -10,12 +10,12 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from pointsay.errors import BadInput
-from pointsay.evaluation.answer_log import Journal, key_of
-from pointsay.evaluation.answers import Answer
+from pointsay.evaluation.answer_log import AnswerLog, key_of
+from pointsay.evaluation.answers import GrounderAnswer
 from pointsay.evaluation.case import Case, Problem
 from pointsay.evaluation.case_set import CaseSet
-from pointsay.evaluation.grounders import Asker, Contender
-from pointsay.evaluation.leaderboard import Standings
+from pointsay.evaluation.grounders import Asker, GrounderEntry
+from pointsay.evaluation.leaderboard import Leaderboard
 from pointsay.evaluation.picture_folder import digest_of, elements_beside, load_scene, size_of
 from pointsay.llm import errors
 from pointsay.screen.scene import Scene
@@ -24,20 +24,20 @@ USUAL_JOBS = 4
 MAX_JOBS = 64
 FAULTS_IN_A_ROW = 10
 _LASTING = (errors.WrongKey, errors.UnknownModel, errors.NoVision, errors.NoCredit, errors.WrongAddress)
-_ANSWER = TypeAdapter(Answer)
+_ANSWER = TypeAdapter(GrounderAnswer)
 
 Reuse = Literal["all", "unfinished", "none"]
 """Which saved answers stand: "unfinished" means a model's, if its last run was cut short or had faults."""
 
 
-def journal_for(cases: CaseSet, contender: Contender) -> Journal:
-    return Journal(cases.path, contender.journal_name(), paid=contender.connection is not None)
+def journal_for(cases: CaseSet, contender: GrounderEntry) -> AnswerLog:
+    return AnswerLog(cases.path, contender.journal_name(), paid=contender.connection is not None)
 
 
 @dataclass
 class _Lane:
-    contender: Contender
-    journal: Journal
+    contender: GrounderEntry
+    journal: AnswerLog
     asker: Asker
     conditions: str
     faults: int = 0
@@ -53,7 +53,7 @@ class Batch:
     def __init__(
         self,
         cases: CaseSet,
-        contenders: Sequence[Contender],
+        contenders: Sequence[GrounderEntry],
         *,
         jobs: int = USUAL_JOBS,
         elements: bool = True,
@@ -61,7 +61,9 @@ class Batch:
     ) -> None:
         if not 1 <= jobs <= MAX_JOBS:
             raise BadInput(f"Ask from 1 to {MAX_JOBS} questions at a time.")
-        self.standings = Standings(cases.cases, [each.name for each in contenders], {}, list(cases.problems))
+        self.standings = Leaderboard(
+            cases.cases, [each.name for each in contenders], {}, list(cases.problems)
+        )
         self.total = len(cases.cases) * len(contenders)
         self.done = 0
         self.reused = 0
@@ -94,7 +96,7 @@ class Batch:
             if not self.is_cancelled and not lane.faults:
                 await asyncio.to_thread(lane.journal.finish)
 
-    async def _lane(self, contender: Contender) -> _Lane:
+    async def _lane(self, contender: GrounderEntry) -> _Lane:
         journal = journal_for(self._set, contender)
         reuse = "none" if self._reuse == "unfinished" and not contender.connection else self._reuse
         is_unfinished = reuse != "none" and await asyncio.to_thread(journal.load)
@@ -166,23 +168,23 @@ class Batch:
         if self.is_cancelled:
             return None
         if name in self.given_up:
-            return self._keep(case, lane, Answer(fault=f"Not asked. {self.given_up[name]}"))
+            return self._keep(case, lane, GrounderAnswer(fault=f"Not asked. {self.given_up[name]}"))
         try:
             answer = await lane.asker.ask(case.instruction, scene)
         except errors.ModelError as fault:
-            answer = Answer(fault=str(fault))
+            answer = GrounderAnswer(fault=str(fault))
             lane.faults_in_a_row += 1
             if isinstance(fault, _LASTING) or lane.faults_in_a_row >= FAULTS_IN_A_ROW:
                 self.given_up[name] = str(fault)
         except BadInput as error:
-            answer = Answer(fault=str(error))
+            answer = GrounderAnswer(fault=str(error))
         else:
             if answer.reply:  # what the cascade settles offline says nothing of the server
                 lane.faults_in_a_row = 0
             await asyncio.to_thread(lane.journal.put, key, answer, _ANSWER)
         return self._keep(case, lane, answer)
 
-    def _keep(self, case: Case, lane: _Lane, answer: Answer) -> None:
+    def _keep(self, case: Case, lane: _Lane, answer: GrounderAnswer) -> None:
         self.standings.answers.setdefault(case.id, {})[lane.contender.name] = answer
         lane.faults += bool(answer.fault)
         self.faults += bool(answer.fault)

@@ -7,7 +7,7 @@ from pointsay.errors import BadInput
 
 Corners = tuple[float, float, float, float]
 Size = tuple[int, int]
-Layout = Literal["corners", "xywh"]
+BoxLayout = Literal["corners", "xywh"]
 _FEW = 2  # backward boxes that are taken for slips, whatever the size of the file
 _OVERHANG = 1.01  # public sets have boxes that end a little past the edge
 
@@ -36,7 +36,7 @@ def are_fractions(boxes: Sequence[Corners]) -> bool:
     return 2 * within > len(boxes)
 
 
-def settle(file: str, written: Sequence[Written], *, stated: bool, usual: Layout | None) -> Layout:
+def settle(file: str, written: Sequence[Written], *, stated: bool, usual: BoxLayout | None) -> BoxLayout:
     """`stated` is whether the file's format prescribes corners; `usual`, what its makers publish.
 
     Otherwise a layout is ruled out only when most boxes are impossible in it.
@@ -56,7 +56,7 @@ def settle(file: str, written: Sequence[Written], *, stated: bool, usual: Layout
     raise EitherLayout(file, written[0].box)
 
 
-def in_pixels(box: Corners, layout: Layout, scale: Size = (1, 1)) -> Corners:
+def in_pixels(box: Corners, layout: BoxLayout, scale: Size = (1, 1)) -> Corners:
     left, top, right, bottom = box
     if layout == "xywh":
         right, bottom = left + right, top + bottom

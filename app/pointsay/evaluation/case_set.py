@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveInt, StrictInt, Stric
 
 from pointsay.errors import BadInput
 from pointsay.evaluation import box_formats, dataset_formats, json_records
-from pointsay.evaluation.box_formats import Corners, Layout, Size
+from pointsay.evaluation.box_formats import BoxLayout, Corners, Size
 from pointsay.evaluation.case import FORMAT_VERSION, NO_BOX_YET, PLAIN_KINDS, Case, CaseId, Problem
 from pointsay.evaluation.dataset_formats import OWN, Format
 from pointsay.evaluation.picture_folder import PictureFolder, load_scene
@@ -81,7 +81,7 @@ def load_cases(path: Path, pictures: Path | None = None) -> tuple[list[Case], li
     return [case for case in opened.cases if not case.lacks_box], opened.problems + unfinished
 
 
-def open_set(path: Path, pictures: Path | None = None, layout: Layout | None = None) -> CaseSet:
+def open_set(path: Path, pictures: Path | None = None, layout: BoxLayout | None = None) -> CaseSet:
     """The set in a file or folder. Raises `EitherLayout` or `PicturesMissing` when the person must say more.
 
     Pictures are named from the folder `pictures`: by default the set's own, or the usual one inside that.
@@ -136,7 +136,7 @@ class _FileReader:
             "Name theirs with --pictures."
         )
 
-    def read(self, folder: PictureFolder, layout: Layout | None, cases: dict[CaseId, Case]) -> None:
+    def read(self, folder: PictureFolder, layout: BoxLayout | None, cases: dict[CaseId, Case]) -> None:
         """Add the file's cases to `cases`."""
         boxed = [entry for entry in self._entries if entry.format is not dataset_formats.OSWORLD_G]
         written = [
@@ -162,7 +162,7 @@ class _FileReader:
             except BadInput as error:
                 self._problems[entry.number] = Problem(entry.place, str(error))
 
-    def _usual(self, fractions: bool) -> Layout | None:
+    def _usual(self, fractions: bool) -> BoxLayout | None:
         if fractions:
             return "corners" if self._is_from_hub else None
         return "xywh" if _PUBLISHED.fullmatch(self._file.stem) else None
@@ -171,7 +171,7 @@ class _FileReader:
         prefix = self._file.stem if self._among_several else "line" if self._is_lines else "entry"
         return f"{prefix}-{number}"
 
-    def _entry(self, record: json_records.Record) -> _Entry | None:
+    def _entry(self, record: json_records.JsonRecord) -> _Entry | None:
         place, fields = (
             f"{self._file.name}, {record.place}" if self._among_several else record.place,
             record.fields,
@@ -202,7 +202,7 @@ def _size_if_known(line: _Line, folder: PictureFolder) -> Size | None:
     return None
 
 
-def _case(line: _Line, name: str, folder: PictureFolder, layout: Layout, scale: Size) -> Case:
+def _case(line: _Line, name: str, folder: PictureFolder, layout: BoxLayout, scale: Size) -> Case:
     def placed(*boxes: Corners) -> tuple[Corners, ...]:
         if scale != (1, 1) and any(max(box) > 2 for box in boxes):
             raise BadInput("Its box is in pixels, where the others are fractions. Write them all one way.")

@@ -7,7 +7,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from pointsay import storage
 from pointsay.errors import DamagedFile
-from pointsay.evaluation.box_formats import Layout
+from pointsay.evaluation.box_formats import BoxLayout
 from pointsay.evaluation.case_set import CaseSet, open_set
 from pointsay.evaluation.dataset_formats import OWN
 
@@ -17,12 +17,12 @@ CORRECTIONS = "Corrections"
 _MOST_RECENT = 8
 
 
-class Source(BaseModel, frozen=True):
+class DatasetSource(BaseModel, frozen=True):
     """A set, with whatever the person had to say before it could be opened."""
 
     path: Path
     pictures: Path | None = None
-    layout: Layout | None = None
+    layout: BoxLayout | None = None
 
     def open(self) -> CaseSet:
         """A set on the shelf exists from its first case on, and is empty until then."""
@@ -31,11 +31,11 @@ class Source(BaseModel, frozen=True):
         return open_set(self.path, self.pictures, self.layout)
 
 
-_SOURCES = TypeAdapter(list[Source])
+_SOURCES = TypeAdapter(list[DatasetSource])
 
 
-def shelved(name: str) -> Source:
-    return Source(path=_shelf() / name / OWN.file)
+def shelved(name: str) -> DatasetSource:
+    return DatasetSource(path=_shelf() / name / OWN.file)
 
 
 def unused_folder(name: str, parent: Path | None = None) -> Path:
@@ -48,15 +48,18 @@ def unused_folder(name: str, parent: Path | None = None) -> Path:
     return folder
 
 
-def known_sets() -> list[Source]:
+def known_sets() -> list[DatasetSource]:
     """The latest first, then the rest of the shelf. There is always one."""
     known = {source.path: source for source in _recent() if source.path.exists()}
-    for source in (shelved(FIRST_SET), *(Source(path=p) for p in sorted(_shelf().glob(f"*/{OWN.file}")))):
+    for source in (
+        shelved(FIRST_SET),
+        *(DatasetSource(path=p) for p in sorted(_shelf().glob(f"*/{OWN.file}"))),
+    ):
         known.setdefault(source.path, source)
     return list(known.values())
 
 
-def note_opened(source: Source) -> None:
+def note_opened(source: DatasetSource) -> None:
     recent = [source, *(each for each in _recent() if each.path != source.path)][:_MOST_RECENT]
     storage.write_versioned(
         _recent_path(), FORMAT_VERSION, {"sets": _SOURCES.dump_python(recent, mode="json")}
@@ -71,7 +74,7 @@ def _recent_path() -> Path:
     return storage.data_dir() / "recent-sets.json"
 
 
-def _recent() -> list[Source]:
+def _recent() -> list[DatasetSource]:
     try:
         content = storage.read_versioned(_recent_path(), FORMAT_VERSION) or {"sets": []}
         return _SOURCES.validate_python(content.get("sets"))

@@ -25,7 +25,7 @@ _LOCK_SECONDS = 20
 
 
 @dataclasses.dataclass(frozen=True)
-class Shot:
+class Screenshot:
     """A picture that cases can be made of. `scene` is what a run will see: files keep no window stack."""
 
     scene: Scene
@@ -33,7 +33,7 @@ class Shot:
     programs: tuple[tuple[Box, str], ...] = ()  # from the back to the front
 
     @classmethod
-    def of(cls, scene: Scene) -> "Shot":
+    def of(cls, scene: Scene) -> "Screenshot":
         """This blocks. The same pixels get the same name, so a set holds them once."""
         frame = scene.frame
         digest = hashlib.sha256(repr(frame.image.size).encode() + frame.image.tobytes()).hexdigest()
@@ -54,7 +54,7 @@ class Shot:
         return dataclasses.replace(case, application=case.application or next(showing, ""))
 
 
-def save_cases(file: Path, changes: Mapping[CaseId, Case | None], shots: Mapping[Path, Shot]) -> None:
+def save_cases(file: Path, changes: Mapping[CaseId, Case | None], shots: Mapping[Path, Screenshot]) -> None:
     """Add, replace or, for None, remove cases. Every other line stays as it is, broken or not.
 
     The file is read afresh under a lock, so what another window or an editor has added is not lost.
@@ -115,7 +115,7 @@ class SetEditor:
         self.cases = opened.cases
         self.history: list[Change] = []
         self._unsaved: dict[CaseId, Case | None] = {}
-        self._shots: dict[Path, Shot] = {}
+        self._shots: dict[Path, Screenshot] = {}
         self._lock = threading.Lock()
         self._saver = ThreadPoolExecutor(1, "pointsay-set")
 
@@ -125,7 +125,7 @@ class SetEditor:
     def find(self, picture: Path, words: str) -> Case | None:
         return next((c for c in self.cases if c.instruction == words and c.picture == picture), None)
 
-    def put(self, case: Case, shot: Shot | None = None, *, amends: bool = False) -> Future[None]:
+    def put(self, case: Case, shot: Screenshot | None = None, *, amends: bool = False) -> Future[None]:
         """With `amends` it is undone together with the last change, if that was to the same case."""
         index = self.index_of(case.id)
         change = (

@@ -14,8 +14,8 @@ from pydantic import TypeAdapter, ValidationError
 from pointsay import __version__
 from pointsay.bootstrap import Services
 from pointsay.errors import BadInput
-from pointsay.evaluation.answer_log import Journal, key_of
-from pointsay.evaluation.answers import BARE_POINT, Answer
+from pointsay.evaluation.answer_log import AnswerLog, key_of
+from pointsay.evaluation.answers import BARE_POINT, GrounderAnswer
 from pointsay.evaluation.scoring import UNREADABLE
 from pointsay.grounding.cascade import Cascade, config_for, raw_text
 from pointsay.grounding.result import Candidate, Result
@@ -39,7 +39,7 @@ _TIMED_REPLY = TypeAdapter(tuple[Reply, float])
 
 
 @dataclass(frozen=True)
-class Contender:
+class GrounderEntry:
     """Remembered targets are never among them: they would hide what is being measured."""
 
     name: str
@@ -64,7 +64,7 @@ class Contender:
         if destination and not is_agreed and not await self.services.consent(destination):
             raise NotAllowed(f"{self.name} was not asked, as pictures may not be sent to {destination}.")
 
-    async def asker(self, journal: Journal | None = None) -> "Asker":
+    async def asker(self, journal: AnswerLog | None = None) -> "Asker":
         """Call `get_consent` first. Replies go to `journal`, and those found there are not asked for."""
         settings = self.services.settings.model
         if self.connection:  # it takes a second, which is no part of the first answer's time
@@ -73,11 +73,13 @@ class Contender:
 
 
 class Asker:
-    def __init__(self, contender: Contender, config: GrounderConfig | None, journal: Journal | None) -> None:
+    def __init__(
+        self, contender: GrounderEntry, config: GrounderConfig | None, journal: AnswerLog | None
+    ) -> None:
         self._contender, self._journal = contender, journal
         self._model = config and VisionModel(config)
 
-    async def ask(self, description: str, scene: Scene) -> Answer:
+    async def ask(self, description: str, scene: Scene) -> GrounderAnswer:
         """A model's fault is raised."""
         contender, started = self._contender, time.perf_counter()
         services, connection, recalled_ms = contender.services, contender.connection, 0.0
@@ -93,13 +95,13 @@ class Asker:
             else:
                 result = await _own_point(model, description, scene, zoom=services.settings.model.zoom)
             recalled_ms = chat.recalled_ms
-        return Answer(result, (time.perf_counter() - started) * 1000 + recalled_ms)
+        return GrounderAnswer(result, (time.perf_counter() - started) * 1000 + recalled_ms)
 
 
 class _RecordedChat(ChatClient):
     """A look may take two requests. If the second fails, the first must not be paid for again."""
 
-    def __init__(self, client: ChatClient, journal: Journal | None) -> None:
+    def __init__(self, client: ChatClient, journal: AnswerLog | None) -> None:
         super().__init__(client.api_base, client.model)
         self.recalled_ms = 0.0
         self._client, self._journal = client, journal
@@ -139,9 +141,9 @@ async def _own_point(model: VisionModel, description: str, scene: Scene, *, zoom
     return Result("found" if point else "not_found", candidates, "model", details=details)
 
 
-def contenders(services: Services) -> dict[str, Contender]:
+def contenders(services: Services) -> dict[str, GrounderEntry]:
     """By name: "offline", and "MODEL" and "offline+MODEL" for each model that is connected."""
-    settings, named = services.settings.model, {OFFLINE: Contender(OFFLINE, services)}
+    settings, named = services.settings.model, {OFFLINE: GrounderEntry(OFFLINE, services)}
     known = {
         (each.api_base, each.model): each for each in (settings.connection(), *settings.connections) if each
     }
@@ -151,12 +153,12 @@ def contenders(services: Services) -> dict[str, Contender]:
             hosts = [host_of(address) for address, model in known if model == name]
             host = host_of(connection.api_base)
             name = f"{name}@{host if hosts.count(host) == 1 else connection.api_base}"
-        named[name] = Contender(name, services, connection, uses_offline=False)
-        named[_TOGETHER + name] = Contender(_TOGETHER + name, services, connection)
+        named[name] = GrounderEntry(name, services, connection, uses_offline=False)
+        named[_TOGETHER + name] = GrounderEntry(_TOGETHER + name, services, connection)
     return named
 
 
-def usual_contender(services: Services) -> Contender:
+def usual_contender(services: Services) -> GrounderEntry:
     """The one that the settings put behind the Control tab."""
     wanted = (services.connection, not services.connection or services.settings.model.mode != "model_only")
     return next(
@@ -164,7 +166,7 @@ def usual_contender(services: Services) -> Contender:
     )
 
 
-def contenders_named(names: Sequence[str], services: Services) -> list[Contender]:
+def contenders_named(names: Sequence[str], services: Services) -> list[GrounderEntry]:
     """Besides the names of `contenders`: "all" of them, "model" for the one in use, and MODEL@ADDRESS."""
     known, chosen = contenders(services), {}
     for name in names:
@@ -175,7 +177,7 @@ def contenders_named(names: Sequence[str], services: Services) -> list[Contender
     return list(chosen.values())
 
 
-def _spelt_out(name: str, known: dict[str, Contender], services: Services) -> Contender:
+def _spelt_out(name: str, known: dict[str, GrounderEntry], services: Services) -> GrounderEntry:
     model, together = name.removeprefix(_TOGETHER), name.startswith(_TOGETHER)
     if model == "model" and len(known) > 1:
         return list(known.values())[2 if together else 1]
@@ -185,7 +187,7 @@ def _spelt_out(name: str, known: dict[str, Contender], services: Services) -> Co
         except ValidationError as error:
             raise BadInput(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
         shown = f"{_TOGETHER * together}{connection.model}@{host_of(connection.api_base)}"
-        return Contender(shown, services, connection, together)
+        return GrounderEntry(shown, services, connection, together)
     raise BadInput(
         f"No grounder is called {name!r}. Choose from {', '.join(known)}, connect a model in Settings, "
         "or write MODEL@ADDRESS, such as qwen3-vl:8b@http://localhost:11434/v1."

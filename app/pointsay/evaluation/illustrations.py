@@ -10,7 +10,7 @@ from PIL import Image
 from pointsay.errors import BadInput
 from pointsay.evaluation.answers import TRUE_COLOUR, colour_of
 from pointsay.evaluation.case import Case, CaseId
-from pointsay.evaluation.leaderboard import Standings
+from pointsay.evaluation.leaderboard import Leaderboard
 from pointsay.grounding.result import Result
 from pointsay.markup import Html, picture_url, tag
 from pointsay.screen.geometry import Box
@@ -22,7 +22,7 @@ _WIDEST_KEPT = 1024
 _UNITS_ACROSS = 360  # marks are sized as if the picture were shown this wide
 
 
-def illustrations(standings: Standings, cases: Iterable[Case]) -> dict[CaseId, Html]:
+def illustrations(standings: Leaderboard, cases: Iterable[Case]) -> dict[CaseId, Html]:
     by_picture: dict[Path, list[Case]] = defaultdict(list)
     for case in cases:
         by_picture[case.picture].append(case)

@@ -22,7 +22,7 @@ _NEXT_OBJECT = re.compile(r"\n\s*(?=\{)|\}\s*,\s*(?=\{)")
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 
 
-class Record(NamedTuple):
+class JsonRecord(NamedTuple):
     """`fields` is None when it is not a JSON object. `number` is its line or, in an array, its position."""
 
     number: int
@@ -49,7 +49,7 @@ def is_lines(data: bytes) -> bool:
     return not _SPREAD.match(data)
 
 
-def records_in(data: bytes, path: Path) -> Iterator[Record]:
+def records_in(data: bytes, path: Path) -> Iterator[JsonRecord]:
     broken = 0
     for record in _by_line(data) if is_lines(data) else _by_value(data):
         yield record
@@ -74,13 +74,13 @@ def line_of(fields: dict[str, Any]) -> bytes:
     return json.dumps(fields, ensure_ascii=False).encode(errors="backslashreplace")
 
 
-def _by_line(data: bytes) -> Iterator[Record]:
+def _by_line(data: bytes) -> Iterator[JsonRecord]:
     for number, line in enumerate(data.splitlines(), start=1):
         if not _NOTHING.fullmatch(line):
-            yield Record(number, f"line {number}", fields_of(line))
+            yield JsonRecord(number, f"line {number}", fields_of(line))
 
 
-def _by_value(data: bytes) -> Iterator[Record]:
+def _by_value(data: bytes) -> Iterator[JsonRecord]:
     """After a broken value it goes on at the next object, which `json.loads` cannot."""
     text, decoder = data.decode(errors="surrogateescape"), json.JSONDecoder()
     end = counted = number = 0
@@ -93,4 +93,4 @@ def _by_value(data: bytes) -> Iterator[Record]:
             value, end = None, following.end() if following else len(text)
         number, line, counted = number + 1, line + text.count("\n", counted, start), start
         is_sound = isinstance(value, dict) and not _NOT_UTF8.search(text, start, end)
-        yield Record(number, f"line {line}, entry {number}", value if is_sound else None)
+        yield JsonRecord(number, f"line {line}, entry {number}", value if is_sound else None)

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pointsay.evaluation.answers import Answer
+from pointsay.evaluation.answers import GrounderAnswer
 from pointsay.evaluation.case import Case, CaseId, Problem
-from pointsay.evaluation.scoring import Outcome, Score
+from pointsay.evaluation.scoring import CaseScore, Score
 
 GROUPINGS: dict[str, Callable[[Case], str]] = {
     "kind": lambda case: case.kind,
@@ -17,21 +17,21 @@ GROUPINGS: dict[str, Callable[[Case], str]] = {
 
 
 @dataclass
-class Standings:
+class Leaderboard:
     """`answers` has, for each case that was asked, those of the grounders in `names` that have answered."""
 
     cases: Sequence[Case]
     names: Sequence[str] = ()
-    answers: dict[CaseId, dict[str, Answer]] = field(default_factory=dict)
+    answers: dict[CaseId, dict[str, GrounderAnswer]] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)  # cases that could not be scored
     notes: list[str] = field(default_factory=list)
 
-    def answers_to(self, case: Case) -> dict[str, Answer]:
+    def answers_to(self, case: Case) -> dict[str, GrounderAnswer]:
         """In the order of `names`."""
         given = {} if case.lacks_box else self.answers.get(case.id, {})
         return {name: given[name] for name in self.names if name in given}
 
-    def outcomes(self, name: str) -> list[Outcome]:
+    def outcomes(self, name: str) -> list[CaseScore]:
         return self._tally(name, self.cases)[0]
 
     def score(self, name: str) -> Score:
@@ -60,7 +60,7 @@ class Standings:
         return any(each.fault for each in self.answers_to(case).values())
 
     def is_disagreement(self, case: Case) -> bool:
-        outcomes = [Outcome(case, each.result) for each in self.answers_to(case).values() if each.result]
+        outcomes = [CaseScore(case, each.result) for each in self.answers_to(case).values() if each.result]
         return not all(itertools.starmap(_agree, itertools.combinations(outcomes, 2)))
 
     def to_json(self) -> dict[str, Any]:
@@ -81,26 +81,26 @@ class Standings:
             "problems": [{"place": each.place, "message": each.message} for each in self.problems],
         }
 
-    def _tally(self, name: str, cases: Iterable[Case]) -> tuple[list[Outcome], int]:
+    def _tally(self, name: str, cases: Iterable[Case]) -> tuple[list[CaseScore], int]:
         outcomes, faults = [], 0
         for case in cases:
             if answer := self.answers_to(case).get(name):
                 if answer.result:
-                    outcomes.append(Outcome(case, answer.result, answer.ms))
+                    outcomes.append(CaseScore(case, answer.result, answer.ms))
                 else:
                     faults += 1
         return outcomes, faults
 
 
-FILTERS: dict[str, Callable[[Standings, Case], bool]] = {
-    "failures": Standings.is_failure,
-    "wrong clicks": Standings.is_wrong_click,
-    "disagreements": Standings.is_disagreement,
-    "faults": Standings.is_fault,
+FILTERS: dict[str, Callable[[Leaderboard, Case], bool]] = {
+    "failures": Leaderboard.is_failure,
+    "wrong clicks": Leaderboard.is_wrong_click,
+    "disagreements": Leaderboard.is_disagreement,
+    "faults": Leaderboard.is_fault,
 }
 
 
-def _agree(first: Outcome, second: Outcome) -> bool:
+def _agree(first: CaseScore, second: CaseScore) -> bool:
     if first.right or second.right:
         return first.right and second.right
     if (one := first.result.target) and (other := second.result.target):

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from importlib.resources import files
 
 from pointsay import __version__
-from pointsay.evaluation.answers import TONES, Answer, colour_of, time_words
+from pointsay.evaluation.answers import TONES, GrounderAnswer, colour_of, time_words
 from pointsay.evaluation.case import Case, CaseId
 from pointsay.evaluation.illustrations import illustrations
-from pointsay.evaluation.leaderboard import FILTERS, GROUPINGS, Standings
+from pointsay.evaluation.leaderboard import FILTERS, GROUPINGS, Leaderboard
 from pointsay.evaluation.scoring import Score, Share
 from pointsay.markup import Content, Html, page, tag
 
@@ -22,7 +22,7 @@ _KEY = (
 )
 
 
-def html_report(standings: Standings, title: str, *, elements: bool = True) -> bytes:
+def html_report(standings: Leaderboard, title: str, *, elements: bool = True) -> bytes:
     """This blocks, as it opens the pictures. Past `MAX_PICTURES` cases, failures are pictured first."""
     asked = [case for case in standings.cases if standings.answers_to(case)]
     pictured = sorted(asked, key=lambda case: not standings.is_failure(case))[:MAX_PICTURES]
@@ -120,14 +120,14 @@ def _table(grouping: str, groups: Mapping[str, Mapping[str, Score]]) -> Content:
     return [tag("h2", f"By {grouping}"), tag("div", tag("table", head, tag("tbody", rows)), class_="card")]
 
 
-def _problems(standings: Standings) -> Content:
+def _problems(standings: Leaderboard) -> Content:
     if not standings.problems:
         return None
     lines = (tag("p", tag("strong", f"{each.place}: "), each.message) for each in standings.problems)
     return [tag("h2", f"Not scored: {len(standings.problems):,}"), tag("div", lines, class_="card problems")]
 
 
-def _cases(standings: Standings, cases: list[Case], pictures: Mapping[CaseId, Html]) -> Content:
+def _cases(standings: Leaderboard, cases: list[Case], pictures: Mapping[CaseId, Html]) -> Content:
     among = {case.id: [name for name, test in FILTERS.items() if test(standings, case)] for case in cases}
     counts = {"all": len(cases)} | {name: sum(name in each for each in among.values()) for name in FILTERS}
     links = (
@@ -148,7 +148,7 @@ def _cases(standings: Standings, cases: list[Case], pictures: Mapping[CaseId, Ht
     ]
 
 
-def _card(standings: Standings, case: Case, picture: Html | None, among: list[str]) -> Html:
+def _card(standings: Leaderboard, case: Case, picture: Html | None, among: list[str]) -> Html:
     about = filter(None, (str(case.id), case.kind, case.application, _EXPECTED[case.expected]))
     answers = standings.answers_to(case).items()
     return tag(
@@ -162,7 +162,7 @@ def _card(standings: Standings, case: Case, picture: Html | None, among: list[st
     )
 
 
-def _answer(index: int, name: str, answer: Answer, case: Case) -> Html:
+def _answer(index: int, name: str, answer: GrounderAnswer, case: Case) -> Html:
     verdict = answer.verdict(case)
     return tag(
         "div",

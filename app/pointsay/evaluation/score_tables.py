@@ -4,10 +4,10 @@ import json
 from collections.abc import Sequence
 
 from pointsay.control.summaries import shortened
-from pointsay.evaluation.answers import Answer
+from pointsay.evaluation.answers import GrounderAnswer
 from pointsay.evaluation.case import Case
-from pointsay.evaluation.leaderboard import GROUPINGS, Standings
-from pointsay.evaluation.scoring import Outcome, Score
+from pointsay.evaluation.leaderboard import GROUPINGS, Leaderboard
+from pointsay.evaluation.scoring import CaseScore, Score
 from pointsay.storage import csv_bytes
 
 HEADINGS = (
@@ -38,7 +38,7 @@ def score_cells(score: Score) -> list[str]:
     ]
 
 
-def as_text(standings: Standings, grouping: str) -> str:
+def as_text(standings: Leaderboard, grouping: str) -> str:
     """A table for each grounder."""
     groups, tables = standings.scores_by(grouping), []
     for name in standings.names:
@@ -53,7 +53,7 @@ def as_text(standings: Standings, grouping: str) -> str:
     return "\n\n".join(tables)
 
 
-def answers_csv(standings: Standings) -> bytes:
+def answers_csv(standings: Leaderboard) -> bytes:
     """A row for each case and grounder."""
     rows = (
         [*_case_cells(case), name, *_answer_cells(case, answer)]
@@ -63,7 +63,7 @@ def answers_csv(standings: Standings) -> bytes:
     return csv_bytes([[*_CASE_COLUMNS, "grounder", *_ANSWER_COLUMNS], *rows])
 
 
-def scores_csv(standings: Standings) -> bytes:
+def scores_csv(standings: Leaderboard) -> bytes:
     """A row for each grounder: in all, by kind and by program."""
     rows = [("all", "", name, standings.score(name)) for name in standings.names]
     for grouping in GROUPINGS:
@@ -74,7 +74,7 @@ def scores_csv(standings: Standings) -> bytes:
     return csv_bytes([["by", "group", "grounder", *figures[0]], *body])
 
 
-def predictions(standings: Standings) -> bytes:
+def predictions(standings: Leaderboard) -> bytes:
     """A result a line. With several grounders each line names its own. A fault is no result."""
     lines = (
         outcome.to_json() | ({"grounder": name} if standings.names[1:] else {})
@@ -96,13 +96,13 @@ def _case_cells(case: Case) -> list[object]:
     return [case.id, case.picture.name, case.instruction, case.kind, case.application, case.expected]
 
 
-def _answer_cells(case: Case, answer: Answer) -> list[object]:
+def _answer_cells(case: Case, answer: GrounderAnswer) -> list[object]:
     cells: dict[str, object] = {"verdict": answer.verdict(case), "reply": answer.reply, "fault": answer.fault}
     if result := answer.result:
         cells |= {"status": result.status, "ms": round(answer.ms, 1)}
         cells |= result.target.point._asdict() if result.target else {}
         cells |= {} if answer.confidence is None else {"confidence": round(answer.confidence, 3)}
-        cells |= {"offered": "yes" if Outcome(case, result).offered else "no"} if case.boxes else {}
+        cells |= {"offered": "yes" if CaseScore(case, result).offered else "no"} if case.boxes else {}
     return [cells.get(name, "") for name in _ANSWER_COLUMNS]
 
 

@@ -18,7 +18,7 @@ Verdict = Literal["right", "wrong click", "refusal", "fault"]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CaseScore:
     """`ms` is the whole look, so for the first case on a picture it includes reading that picture."""
 
     case: Case
@@ -89,7 +89,7 @@ class Score:
     faults: int = 0
 
     @classmethod
-    def of(cls, outcomes: Sequence[Outcome], faults: int = 0) -> "Score":
+    def of(cls, outcomes: Sequence[CaseScore], faults: int = 0) -> "Score":
         times = sorted(each.ms for each in outcomes) or [0.0]
         return cls(
             cases=len(outcomes),

@@ -8,7 +8,7 @@ from pointsay.evaluation.answers import BARE_POINT
 from pointsay.evaluation.box_formats import Corners
 from pointsay.evaluation.box_snapping import boxes_at
 from pointsay.evaluation.case import PLAIN_KINDS, Case
-from pointsay.evaluation.scoring import UNREADABLE, Outcome
+from pointsay.evaluation.scoring import UNREADABLE, CaseScore
 from pointsay.grounding.result import Candidate, Result, Status
 from pointsay.perception.elements import Reading
 
@@ -17,7 +17,7 @@ def right(case: Case, result: Result, reading: Reading | None) -> Case:
     """`result` is right. A point outside the boxes that the case already has adds one more."""
     if result.details.get(UNREADABLE):
         raise BadInput("That reply has no answer in it. Draw the right box, or say that it is not on screen.")
-    if not case.lacks_box and Outcome(case, result).right:
+    if not case.lacks_box and CaseScore(case, result).right:
         return case
     if target := result.target:
         box = _box_of(target, reading if result.details.get(BARE_POINT) else None)
@@ -27,7 +27,7 @@ def right(case: Case, result: Result, reading: Reading | None) -> Case:
 
 def wrong(case: Case, result: Result) -> Case:
     """`result` is wrong. What the case says against it stays; otherwise it is left waiting for a box."""
-    if not Outcome(case, result).right:
+    if not CaseScore(case, result).right:
         return case
     target = result.target
     others = [

@@ -3,7 +3,7 @@
 import time
 
 from pointsay.control.preview import Preview
-from pointsay.control.scene_capture import Lookout
+from pointsay.control.scene_capture import SceneCapture
 from pointsay.flows.target_cache import looks_same
 from pointsay.perception.elements import TEXT_INPUTS, Element, Reading
 from pointsay.screen.frame import Frame
@@ -13,14 +13,14 @@ _PAINT_SECONDS = 0.6
 _FRAME_PIXELS = 4  # a field's border shows the focus, not the text
 
 
-def field_changes(preview: Preview, lookout: Lookout) -> bool:
+def field_changes(preview: Preview, scene_capture: SceneCapture) -> bool:
     """Whether the target soon looks different. It will not if it held the same text before. This blocks."""
     before, deadline = preview.scene.frame, time.monotonic() + _PAINT_SECONDS
     inner = _inner(preview.targets[0].box, before)
     while inner:
         is_last = time.monotonic() > deadline
         if not looks_same(
-            Frame(before.image.crop(inner)), lookout.desktop.capture.grab(before.box_to_desktop(inner))
+            Frame(before.image.crop(inner)), scene_capture.desktop.capture.grab(before.box_to_desktop(inner))
         ):
             break
         if is_last:

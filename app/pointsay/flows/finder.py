@@ -12,7 +12,7 @@ from pointsay.control.summaries import name_of, shortened
 from pointsay.errors import BadInput
 from pointsay.flows import screen_text
 from pointsay.flows.flow import Pointed
-from pointsay.flows.learned_targets import Experience
+from pointsay.flows.learned_targets import LearnedTargets
 from pointsay.flows.takeover import same_program
 from pointsay.flows.vetting import Fit, Wanted, fit_of, vetted
 from pointsay.grounding.memory.matching import fingerprint, recognise
@@ -32,14 +32,14 @@ class Finder:
     """A `Locator` for one purpose. To `see` something, any number of it will do."""
 
     services: Services
-    experience: Experience
+    learned: LearnedTargets
     pointed: tuple[Pointed, ...]
     allows: Allows
     purpose: Purpose
 
     async def locate(self, description: str, scene: Scene) -> Result:
         reading = await asyncio.to_thread(self.services.offline.read, scene)
-        wanted = Wanted(description, self.purpose == "type", description in self.experience.exact)
+        wanted = Wanted(description, self.purpose == "type", description in self.learned.exact)
 
         def allowed(candidate: Candidate) -> bool:
             window = window_of(candidate, scene)
@@ -63,9 +63,9 @@ class Finder:
         for words, result in zip(getattr(preview.step, "descriptions", ()), preview.results, strict=False):
             if result.target and result.source == "model":
                 with contextlib.suppress(BadInput):  # it is full
-                    self.experience.modelled.learn(words, result.target, scene, offline)
+                    self.learned.modelled.learn(words, result.target, scene, offline)
             elif result.target and fit_of(Wanted(words), result.target, offline.read(scene)) is Fit.EXACT:
-                self.experience.note_exact(words)
+                self.learned.note_exact(words)
 
     def corrected(self, preview: Preview) -> tuple[Pointed, ...] | None:
         """The pointed targets with the person's choices. None if those could not be found again. This blocks."""
@@ -94,7 +94,7 @@ class Finder:
             found = screen_text.in_place_of(each.target, reading) if is_value else None
             if found := found or recognise(each.target, scene.frame, reading):
                 return Result("found", (found,), MEMORY)
-        found = self.experience.modelled.recall(description, scene, self.services.offline)
+        found = self.learned.modelled.recall(description, scene, self.services.offline)
         if found and allowed(found):
             return Result("found", (found,), MEMORY)
         if self.purpose == "see":

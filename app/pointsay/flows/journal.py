@@ -23,13 +23,13 @@ from pointsay.flows.variables import key_of
 FORMAT_VERSION = 1
 _FILE = "journal.sqlite"
 
-State = Literal["waiting", "started", "done", "halted", "stopped", "skipped", "changed"]
+RowState = Literal["waiting", "started", "done", "halted", "stopped", "skipped", "changed"]
 """`started` outlives a run only after a crash. `changed` may be a finished row that was edited since."""
 
 
 @dataclass(frozen=True)
 class Progress:
-    state: State = "waiting"
+    state: RowState = "waiting"
     step: int = 0  # the one that it came to
     touched: bool = False  # some input has been sent for it
     resumable: bool = False  # none of that input was for `step`

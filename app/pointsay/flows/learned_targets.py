@@ -9,7 +9,7 @@ from pointsay.grounding.memory.store import Memory
 FORMAT_VERSION = 1
 
 
-class Experience:
+class LearnedTargets:
     """Calls block."""
 
     def __init__(self, folder: Path) -> None:

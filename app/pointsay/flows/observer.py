@@ -10,7 +10,7 @@ from pointsay.flows.journal import Progress
 
 
 @dataclass(frozen=True)
-class Place:
+class RunPosition:
     """Where a run is."""
 
     index: int  # of the record
@@ -25,7 +25,7 @@ class Place:
 @dataclass(frozen=True)
 class Question:
     kind: Literal["approve", "halt", "pause"]
-    place: Place
+    place: RunPosition
     reason: str = ""
     preview: Preview | None = field(default=None, repr=False)
     can_point: bool = False  # the person may correct the preview
@@ -37,7 +37,7 @@ Answer = Preview | Literal["go on", "skip step", "skip row", "end"]
 HalfDone = Literal["again", "continue", "done", "skip"]
 
 
-class Attendant(ABC):
+class FlowObserver(ABC):
     """A front end. It shows and asks; the run decides when. To stop a run, stop the Controller."""
 
     @abstractmethod
@@ -50,10 +50,10 @@ class Attendant(ABC):
     async def underway(self) -> None:  # noqa: B027
         """The run is taking the desktop: at the start, and after each answer."""
 
-    def reached(self, place: Place) -> None:  # noqa: B027
+    def reached(self, place: RunPosition) -> None:  # noqa: B027
         """The step is about to be looked for."""
 
-    def step_ended(self, place: Place, words: str, *, ok: bool = True) -> None:  # noqa: B027
+    def step_ended(self, place: RunPosition, words: str, *, ok: bool = True) -> None:  # noqa: B027
         """`words` say what was done or, in a dry run, what would be."""
 
     def row_ended(self, index: int, progress: Progress) -> None:  # noqa: B027

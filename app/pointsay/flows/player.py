@@ -16,10 +16,10 @@ from pointsay.flows.arrival import field_changes, other_changed_field
 from pointsay.flows.finder import Finder, Purpose
 from pointsay.flows.flow import Pointed
 from pointsay.flows.instructions import Await, ExpectText, Read, ScrollUntil
-from pointsay.flows.learned_targets import Experience
+from pointsay.flows.learned_targets import LearnedTargets
 from pointsay.flows.screen_text import candidate_of, value_at
-from pointsay.flows.takeover import Interrupted, Watch
-from pointsay.flows.target_cache import Sightings, looks_same, top_window
+from pointsay.flows.takeover import Interrupted, TakeoverDetector
+from pointsay.flows.target_cache import TargetCache, looks_same, top_window
 from pointsay.grounding.result import Result
 from pointsay.language.step import Step
 from pointsay.perception.elements import Role
@@ -58,20 +58,20 @@ class Cue:
 
 
 class Player:
-    def __init__(self, services: Services, experience: Experience, pointed: tuple[Pointed, ...]) -> None:
+    def __init__(self, services: Services, learned: LearnedTargets, pointed: tuple[Pointed, ...]) -> None:
         self.pointed = pointed
-        self.watch = Watch(services.controller.lookout)
+        self.watch = TakeoverDetector(services.controller.scene_capture)
         self.before_input: Callable[[], Awaitable[None]] | None = None
         self._services = services
         self._controller = services.controller
-        self._lookout = services.controller.lookout
-        self._experience = experience
-        self._sightings = Sightings(self._lookout)
+        self._scene_capture = services.controller.scene_capture
+        self._learned = learned
+        self._target_cache = TargetCache(self._scene_capture)
         self._last: Preview | None = None  # the last input, which may have opened a menu
         self._settled = False
 
     def finder(self, purpose: Purpose) -> Finder:
-        return Finder(self._services, self._experience, self.pointed, self.watch.allows, purpose)
+        return Finder(self._services, self._learned, self.pointed, self.watch.allows, purpose)
 
     async def look(self, step: Step, purpose: Purpose) -> Preview:
         return await self._controller.preview(step, locator=self.finder(purpose))
@@ -200,16 +200,16 @@ class Player:
     async def at_same_place(self, done: Preview) -> Preview:
         """For scrolling again: what was described is what has just been scrolled away."""
         scene = await self._controller.look()
-        front = await asyncio.to_thread(self._lookout.receiver, scene.windows)
+        front = await asyncio.to_thread(self._scene_capture.receiver, scene.windows)
         return replace(done, scene=scene, window=front, locator=None, openers=())
 
     async def _check_arrival(self, preview: Preview) -> None:
-        if await asyncio.to_thread(field_changes, preview, self._lookout):
+        if await asyncio.to_thread(field_changes, preview, self._scene_capture):
             return
         scene = await self._controller.look()
         reading = await asyncio.to_thread(self._services.offline.read, scene)
         other = await asyncio.to_thread(other_changed_field, preview, scene.frame, reading)
-        if other and not await asyncio.to_thread(field_changes, preview, self._lookout):
+        if other and not await asyncio.to_thread(field_changes, preview, self._scene_capture):
             wrong = replace(candidate_of(other), label=other.label or other.name)
             meant = summaries.name_of(preview.targets[0])
             error = DesktopError(
@@ -225,7 +225,7 @@ class Player:
             if (
                 key
                 and step.descriptions
-                and (known := await asyncio.to_thread(self._sightings.recall, key, step))
+                and (known := await asyncio.to_thread(self._target_cache.recall, key, step))
             ):
                 return known
             if self._settled:
@@ -263,22 +263,24 @@ class Player:
                     break
 
     def _glimpse(self) -> Frame:
-        windows = self._lookout.windows()
+        windows = self._scene_capture.windows()
         top = top_window(windows)
-        return self._lookout.grab(windows, top.box if top and top.box.area else self._lookout.area)
+        return self._scene_capture.grab(
+            windows, top.box if top and top.box.area else self._scene_capture.area
+        )
 
     def _is_still(self, preview: Preview) -> bool:
         frame = preview.scene.frame
         if not preview.targets:
             return True
         time.sleep(max(0, min(frame.time + _POLL_SECONDS - time.time(), _POLL_SECONDS)))
-        now = self._lookout.grab(self._lookout.windows(), frame.box_to_desktop(frame.box))
+        now = self._scene_capture.grab(self._scene_capture.windows(), frame.box_to_desktop(frame.box))
         return all(target_is_unchanged(preview.scene, now, target) for target in preview.targets)
 
     def _learn(self, preview: Preview, finder: Finder, cue: Cue) -> None:
         finder.learn(preview)
         if all(result.source != PERSON for result in preview.results):
-            self._sightings.keep(cue.key, preview, self._services.offline.read(preview.scene))
+            self._target_cache.keep(cue.key, preview, self._services.offline.read(preview.scene))
 
 
 def purpose_of(step: Step) -> Purpose:

@@ -5,23 +5,23 @@ import time
 from collections.abc import Callable
 
 from pointsay.control.practice import TITLE, PracticeWindow
-from pointsay.control.scene_capture import Lookout
+from pointsay.control.scene_capture import SceneCapture
 from pointsay.errors import DesktopError
 from pointsay.screen.scene import Window
 
 _MAPPING_SECONDS = 10.0
 
 
-async def practice_window(lookout: Lookout, start: Callable[[], PracticeWindow]) -> Window | None:
+async def practice_window(scene_capture: SceneCapture, start: Callable[[], PracticeWindow]) -> Window | None:
     """The one that is open, or else one from `start`. None where the desktop does not list its windows."""
 
     def find() -> Window | None:
-        return next((window for window in reversed(lookout.windows()) if window.title == TITLE), None)
+        return next((window for window in reversed(scene_capture.windows()) if window.title == TITLE), None)
 
     if not await asyncio.to_thread(find):
         await start().opened()
     deadline = time.monotonic() + _MAPPING_SECONDS
-    while not (window := await asyncio.to_thread(find)) and lookout.desktop.places_windows:
+    while not (window := await asyncio.to_thread(find)) and scene_capture.desktop.places_windows:
         if time.monotonic() > deadline:
             raise DesktopError("The practice window is not showing. Bring it up, then try again.")
         await asyncio.sleep(0.05)

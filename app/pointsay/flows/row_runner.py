@@ -23,8 +23,8 @@ from pointsay.flows.instructions import (
     Read,
     ScrollUntil,
 )
-from pointsay.flows.learned_targets import Experience
-from pointsay.flows.observer import Answer, Attendant, Place, Question
+from pointsay.flows.learned_targets import LearnedTargets
+from pointsay.flows.observer import Answer, FlowObserver, Question, RunPosition
 from pointsay.flows.plan import line_breaker
 from pointsay.flows.player import ORIGIN, Cue, CutShort, Halt, Player, would_submit
 from pointsay.flows.takeover import Interrupted
@@ -49,29 +49,29 @@ class Abandoned(Exception):
         self.halt, self.skip = halt, skip
 
 
-class Turns:
+class RowRunner:
     """Our windows stay out of the way from `begin` to `end`, but for the questions."""
 
-    def __init__(self, services: Services, flow: Flow, attendant: Attendant) -> None:
+    def __init__(self, services: Services, flow: Flow, observer: FlowObserver) -> None:
         self.flow = flow
         self.step_by_step = False
-        self._experience = Experience(runs_folder(flow))
-        self.player = Player(services, self._experience, flow.targets)
+        self._learned = LearnedTargets(runs_folder(flow))
+        self.player = Player(services, self._learned, flow.targets)
         self._services = services
-        self._attendant = attendant
-        self._aside = contextlib.AsyncExitStack()
-        self._place = Place(0, 0, 0, "")
+        self._observer = observer
+        self._hidden = contextlib.AsyncExitStack()
+        self._place = RunPosition(0, 0, 0, "")
         self._values: dict[str, str] = {}
 
     async def begin(self) -> None:
-        await asyncio.to_thread(self._experience.load)
+        await asyncio.to_thread(self._learned.load)
         await asyncio.to_thread(self._services.offline.warm_up)
-        await self._take_over(rest=self._services.controller.lookout.stage is not None)
+        await self._take_over(rest=self._services.controller.scene_capture.own_windows is not None)
 
     async def end(self) -> None:
-        await self._aside.aclose()
+        await self._hidden.aclose()
 
-    async def take(self, place: Place, values: dict[str, str]) -> str:
+    async def take(self, place: RunPosition, values: dict[str, str]) -> str:
         """Do one step, adding what it reads to `values`, and say what was done."""
         self._place, self._values = place, values
         step, done = self.flow.steps[place.step - 1], []
@@ -129,9 +129,9 @@ class Turns:
         return halt
 
     async def _ask(self, question: Question, halt: Halt) -> Preview | None:
-        await self._aside.aclose()
+        await self._hidden.aclose()
         try:
-            answer: Answer = await self._attendant.answer(question)
+            answer: Answer = await self._observer.answer(question)
         except (Stopped, asyncio.CancelledError):
             if question.kind != "halt":
                 raise
@@ -151,12 +151,14 @@ class Turns:
         targets = await asyncio.to_thread(self.player.finder("act").corrected, preview)
         if targets is not None:
             self.player.pointed = targets
-        self._attendant.pointed(targets)
+        self._observer.pointed(targets)
 
     async def _take_over(self, *, rest: bool) -> None:
         watch = self.player.watch
-        await self._aside.enter_async_context(self._services.controller.lookout.aside("act"))
-        await self._attendant.underway()
+        await self._hidden.enter_async_context(
+            self._services.controller.scene_capture.own_windows_hidden("act")
+        )
+        await self._observer.underway()
         last, since = await asyncio.to_thread(watch.pointer), time.monotonic()
         while rest and time.monotonic() - since < _REST_SECONDS:
             await asyncio.sleep(0.05)

@@ -12,10 +12,10 @@ from pointsay import storage
 from pointsay.bootstrap import Services
 from pointsay.errors import Busy, PointsayError, Stopped, StorageError
 from pointsay.flows.flow_store import runs_folder
-from pointsay.flows.journal import Journal, Progress, State
-from pointsay.flows.observer import Attendant, Place
+from pointsay.flows.journal import Journal, Progress, RowState
+from pointsay.flows.observer import FlowObserver, RunPosition
 from pointsay.flows.plan import Plan
-from pointsay.flows.row_runner import Abandoned, Turns
+from pointsay.flows.row_runner import Abandoned, RowRunner
 from pointsay.flows.run_report import HALT_PICTURE, halt_picture, write_results
 from pointsay.language.step import MASK
 
@@ -23,37 +23,39 @@ _RESULTS_SHARE = 0.03  # of a run's time, at most, goes to keeping its results u
 
 
 @dataclass(frozen=True)
-class Ending:
+class RunEnding:
     """Why a run ended early."""
 
     error: PointsayError
-    place: Place | None = None
+    place: RunPosition | None = None
     has_picture: bool = False
 
 
 class Run:
     """With `resume`, it goes on from the last run of this flow on these rows, if there was one."""
 
-    def __init__(self, services: Services, plan: Plan, attendant: Attendant, *, resume: bool = False) -> None:
+    def __init__(
+        self, services: Services, plan: Plan, observer: FlowObserver, *, resume: bool = False
+    ) -> None:
         self.plan = plan
-        self.turns = Turns(services, plan.flow, attendant)
+        self.row_runner = RowRunner(services, plan.flow, observer)
         self.journal: Journal | None = None
-        self.ending: Ending | None = None
+        self.ending: RunEnding | None = None
         self._controller = services.controller
-        self._attendant = attendant
+        self._observer = observer
         self._resume = resume
-        self._place: Place | None = None
+        self._place: RunPosition | None = None
         self._results_due = 0.0
 
-    async def run(self) -> Ending | None:
+    async def run(self) -> RunEnding | None:
         """None when every row is done or was skipped. A fault before the journal is open raises."""
         with self._alone():
             earlier = await asyncio.to_thread(Journal.latest, self.plan) if self._resume else None
             journal = self.journal = earlier or await asyncio.to_thread(Journal.begin, self.plan)
             try:
-                await self._controller.brake.guard(self._rows(journal))
+                await self._controller.stop_token.guard(self._rows(journal))
             except PointsayError as error:
-                self.ending = self.ending or Ending(error, self._place)
+                self.ending = self.ending or RunEnding(error, self._place)
             finally:
                 with contextlib.closing(journal):
                     await asyncio.to_thread(write_results, self.plan, journal)
@@ -79,13 +81,13 @@ class Run:
         if not firsts:
             return
         try:
-            await self.turns.begin()
+            await self.row_runner.begin()
             for index, first in firsts.items():
                 await self._row(journal, index, first)
                 if self.ending:
                     return
         finally:
-            await self.turns.end()
+            await self.row_runner.end()
 
     def _write_interim(self, journal: Journal) -> None:
         """For a run that is killed. On Windows it fails while the results are open in a spreadsheet."""
@@ -98,7 +100,7 @@ class Run:
         """Where to begin each row that is left. Every question is asked before anything is done."""
         firsts, settled = {}, {}
         for index, progress in enumerate(journal.progress):
-            choice = await self._attendant.half_done(index, progress) if progress.is_half_done else "again"
+            choice = await self._observer.half_done(index, progress) if progress.is_half_done else "again"
             if progress.state == "done":
                 continue
             if choice == "done":
@@ -119,7 +121,7 @@ class Run:
         flow, record, earlier = self.plan.flow, self.plan.records[index], journal.progress[index]
         values = dict.fromkeys(flow.outputs, "") | dict(record.values) | (earlier.read if first > 1 else {})
         touched, sent_for, picture = earlier.touched, 0, None
-        place = Place(index, record.number, first, "")
+        place = RunPosition(index, record.number, first, "")
 
         def progress() -> Progress:
             read = {key: MASK if key in flow.secret_keys else values[key] for key in flow.outputs}
@@ -134,14 +136,14 @@ class Run:
             if is_first and time.monotonic() >= self._results_due:
                 await asyncio.to_thread(self._write_interim, journal)
 
-        self.turns.player.before_input = before_input
+        self.row_runner.player.before_input = before_input
         ended: Progress | None = None
         try:
             for number, step in flow.enabled():
                 if number >= first:
-                    place = self._place = Place(index, record.number, number, step.sentence)
-                    self._attendant.reached(place)
-                    self._attendant.step_ended(place, await self.turns.take(place, values))
+                    place = self._place = RunPosition(index, record.number, number, step.sentence)
+                    self._observer.reached(place)
+                    self._observer.step_ended(place, await self.row_runner.take(place, values))
             ended = replace(progress(), state="done")
         except Abandoned as abandoned:
             halt, ended = (
@@ -150,12 +152,12 @@ class Run:
             )
             picture = halt_picture(halt.preview) if halt.preview else None
             if not abandoned.skip:
-                state: State = "stopped" if isinstance(halt.error, Stopped) else "halted"
+                state: RowState = "stopped" if isinstance(halt.error, Stopped) else "halted"
                 ended = replace(progress(), state=state, message=str(halt))
-                self.ending = Ending(halt.error, place, bool(picture))
+                self.ending = RunEnding(halt.error, place, bool(picture))
         finally:
             # Not on a thread: Stop must not get between the last step and this note of it.
             journal.put(index, ended or replace(progress(), state="stopped", message="Stopped."), picture)
-            self._attendant.row_ended(index, journal.progress[index])
+            self._observer.row_ended(index, journal.progress[index])
         if picture:
             storage.write_atomic(journal.folder / HALT_PICTURE, picture)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from pointsay.grounding.memory.fingerprint import Fingerprint
-from pointsay.grounding.offline.text import words_of
+from pointsay.grounding.offline import words_of
 from pointsay.grounding.result import Candidate
 from pointsay.perception.elements import INPUTS, TEXT_INPUTS, TOGGLES, Element, Reading, Role, State
 

@@ -8,10 +8,10 @@ from collections.abc import Hashable
 import psutil
 
 from pointsay.control.preview import Preview
-from pointsay.control.scene_capture import Lookout
+from pointsay.control.scene_capture import SceneCapture
 from pointsay.control.summaries import shortened
 from pointsay.errors import DesktopError
-from pointsay.grounding.offline.text import words_of
+from pointsay.grounding.offline import words_of
 from pointsay.language.step import Step
 from pointsay.screen.geometry import DesktopPoint
 from pointsay.screen.scene import Window
@@ -37,13 +37,13 @@ def same_program(one: Window, other: Window) -> bool:
     return one.pid == other.pid if one.pid and other.pid else one.app == other.app
 
 
-class Watch:
+class TakeoverDetector:
     """Calls block. `step` names the step at hand, which goes back to its program in every row."""
 
-    def __init__(self, lookout: Lookout) -> None:
+    def __init__(self, scene_capture: SceneCapture) -> None:
         self.step: Hashable = None
         self.only: Window | None = None  # the one program that may be touched
-        self._lookout = lookout
+        self._scene_capture = scene_capture
         self._front: Window | None = None
         self._pointer: DesktopPoint | None = None
         self._homes: dict[Hashable, Window] = {}
@@ -52,11 +52,11 @@ class Watch:
 
     def pointer(self) -> DesktopPoint | None:
         with contextlib.suppress(DesktopError):  # Wayland does not say
-            return self._lookout.desktop.input.position()
+            return self._scene_capture.desktop.input.position()
         return None
 
     def front(self) -> Window | None:
-        return self._lookout.receiver(self._lookout.windows())
+        return self._scene_capture.receiver(self._scene_capture.windows())
 
     def is_back(self) -> bool:
         """Whether the flow's program is in front."""
@@ -64,11 +64,11 @@ class Watch:
 
     def take_over(self) -> None:
         """Start, or go on after the person has had the desktop: bring back the window that was in use."""
-        windows, wanted = self._lookout.windows(), self._front if self._homes else self.only
+        windows, wanted = self._scene_capture.windows(), self._front if self._homes else self.only
         if wanted and not wanted.furniture and not (self._front and self.is_back()):
             for window in [each for each in windows if same_program(each, wanted) and not each.popup][-1:]:
                 with contextlib.suppress(DesktopError):
-                    self._lookout.desktop.windows.activate(window)
+                    self._scene_capture.desktop.windows.activate(window)
         if not (self._homes and self._front and any(same_program(each, self._front) for each in windows)):
             self._front = self.front()
         self._pointer, self._older = self.pointer(), {window.id for window in windows}
@@ -90,7 +90,7 @@ class Watch:
 
     def has_strayed(self, preview: Preview) -> bool:
         """While the keys of `preview` are being sent: whether they now go to another program."""
-        focused, meant = self._lookout.focused(), _window_for(preview)
+        focused, meant = self._scene_capture.focused(), _window_for(preview)
         return bool(
             focused and meant and not (_is_kin(focused, meant) or focused.own or self._belongs(focused))
         )
@@ -131,7 +131,9 @@ class Watch:
         """The flow closed its program, and one that it used before is in front again."""
         was = self._front
         is_known = any(same_program(front, home) for home in self._homes.values())
-        return bool(was and is_known and not any(same_program(each, was) for each in self._lookout.windows()))
+        return bool(
+            was and is_known and not any(same_program(each, was) for each in self._scene_capture.windows())
+        )
 
 
 def _window_for(preview: Preview) -> Window | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import cv2
 
 from pointsay.control.preview import Preview
-from pointsay.control.scene_capture import Lookout
+from pointsay.control.scene_capture import SceneCapture
 from pointsay.grounding.memory.store import SOURCE as MEMORY
 from pointsay.grounding.result import Candidate, Result
 from pointsay.language.step import Step
@@ -38,7 +38,7 @@ def top_window(windows: Sequence[Window]) -> Window | None:
 
 
 @dataclass(frozen=True, eq=False)
-class _Sighting:
+class _CachedTarget:
     key: Hashable
     window: Window
     frame: Frame  # of the window alone; the rest is in its pixels
@@ -54,12 +54,12 @@ class _Unsure:
         return Result("not_found")
 
 
-class Sightings:
+class TargetCache:
     """Calls block."""
 
-    def __init__(self, lookout: Lookout) -> None:
-        self._lookout = lookout
-        self._kept: list[_Sighting] = []
+    def __init__(self, scene_capture: SceneCapture) -> None:
+        self._scene_capture = scene_capture
+        self._kept: list[_CachedTarget] = []
 
     def keep(self, key: Hashable, preview: Preview, reading: Reading) -> None:
         frame, window = preview.scene.frame, top_window(preview.scene.windows)
@@ -73,7 +73,7 @@ class Sightings:
             if each.role in TEXT_INPUTS
             and not any(each.box.top <= t.point.y < each.box.bottom for t in preview.targets)
         )
-        sighting = _Sighting(
+        sighting = _CachedTarget(
             key,
             window,
             replace(
@@ -99,7 +99,7 @@ class Sightings:
 
     def recall(self, key: Hashable, step: Step) -> Preview | None:
         start, kept = time.perf_counter(), [each for each in self._kept if each.key == key]
-        windows = self._lookout.windows() if kept else []
+        windows = self._scene_capture.windows() if kept else []
         window, frames = top_window(windows), dict[Box, Frame]()
         for sighting in reversed(kept):
             was = sighting.window
@@ -114,9 +114,12 @@ class Sightings:
             )
             if not area.contains(window.box.centre):
                 continue
-            frames[area] = frame = frames.get(area) or self._lookout.grab(windows, DesktopBox(area))
+            frames[area] = frame = frames.get(area) or self._scene_capture.grab(windows, DesktopBox(area))
             if looks_same(sighting.frame, frame, sighting.fields):
                 results = tuple(Result("found", (each,), MEMORY) for each in sighting.targets)
-                scene, front = Scene(frame, sighting.nodes, tuple(windows)), self._lookout.receiver(windows)
+                scene, front = (
+                    Scene(frame, sighting.nodes, tuple(windows)),
+                    self._scene_capture.receiver(windows),
+                )
                 return Preview(step, scene, results, front, (time.perf_counter() - start) * 1000, _Unsure())
         return None

@@ -13,10 +13,7 @@ from functools import cached_property
 from rapidfuzz import fuzz
 
 from pointsay.flows.screen_text import element_of, is_typed, says
-from pointsay.grounding.offline.description import Description
-from pointsay.grounding.offline.parser import parse
-from pointsay.grounding.offline.tagging import Labels
-from pointsay.grounding.offline.text import stem, words_of
+from pointsay.grounding.offline import Description, parse_description, stem, words_of
 from pointsay.grounding.result import Candidate, Result
 from pointsay.perception.elements import INPUTS, TEXT_INPUTS, Element, Reading, Role, Source
 
@@ -43,7 +40,7 @@ class Wanted:
 
     @cached_property
     def parsed(self) -> Description:
-        return parse(self.description, Labels())[0]
+        return parse_description(self.description)
 
     @property
     def is_label(self) -> bool:

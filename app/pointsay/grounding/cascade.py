@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from pointsay.grounding.result import Locator, Result, checked_description
-from pointsay.grounding.vision.arbitration import UNCHECKED, Evidence, weigh
+from pointsay.grounding.vision.arbitration import UNCHECKED, Opinions, weigh
 from pointsay.grounding.vision.config import GrounderConfig
-from pointsay.grounding.vision.model import Sighting, VisionModel
+from pointsay.grounding.vision.model import ModelAnswer, VisionModel
 from pointsay.grounding.vision.snapping import are_one, snap
 from pointsay.llm import ModelError, Reply
 from pointsay.llm.errors import NotAllowed
@@ -53,8 +53,8 @@ async def config_for(settings: ModelSettings, connection: Connection) -> Grounde
 class _Asked:
     """The model's answers to one question about one picture."""
 
-    first: Sighting | None = None
-    closer: Sighting | None = None
+    first: ModelAnswer | None = None
+    closer: ModelAnswer | None = None
     unlogged: list[Reply] = field(default_factory=list)
 
 
@@ -113,7 +113,7 @@ class Cascade:
             reading = await reading_soon
         finally:
             reading_soon.cancel()
-        evidence = Evidence(
+        evidence = Opinions(
             description,
             offline,
             [snap(point, frame, reading, UNCHECKED) for point in first.points],
@@ -129,7 +129,9 @@ class Cascade:
             result = weigh(evidence, confirmed=False, denied=False)
         return dataclasses.replace(result, details=_details(model, asked, started))
 
-    def _weigh_closer(self, evidence: Evidence, closer: Sighting, frame: Frame, reading: Reading) -> Result:
+    def _weigh_closer(
+        self, evidence: Opinions, closer: ModelAnswer, frame: Frame, reading: Reading
+    ) -> Result:
         if not closer.point:
             return weigh(evidence, confirmed=False, denied=closer.absent)
         before, after = evidence.spots[0], snap(closer.point, frame, reading, UNCHECKED)
@@ -150,7 +152,7 @@ class Cascade:
         return asked
 
 
-async def _logged(asked: _Asked, looking: Awaitable[Sighting]) -> Sighting:
+async def _logged(asked: _Asked, looking: Awaitable[ModelAnswer]) -> ModelAnswer:
     sighting = await looking
     asked.unlogged += sighting.replies
     return sighting

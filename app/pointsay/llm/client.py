@@ -6,9 +6,9 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from pointsay.llm import errors
-from pointsay.llm.error_mapping import Complaint, wrong_address
+from pointsay.llm.error_mapping import ServerError, wrong_address
 from pointsay.llm.reply import Reply, error_in, read_reply
-from pointsay.llm.request_fallbacks import Body, Mend, mend_for, mended
+from pointsay.llm.request_fallbacks import Body, RequestFallback, mend_for, mended
 from pointsay.llm.worker import on_own_loop
 from pointsay.settings import addresses, secrets
 from pointsay.settings.models import DEFAULT_TIMEOUT
@@ -22,7 +22,7 @@ _PASSING = (errors.RateLimited, errors.ServerFault, errors.EmptyReply, errors.Cu
 
 
 class _Complained(Exception):
-    def __init__(self, complaint: Complaint) -> None:
+    def __init__(self, complaint: ServerError) -> None:
         self.complaint = complaint
 
 
@@ -43,7 +43,7 @@ class ChatClient:
         if not key and addresses.origin_of(self.api_base) == addresses.origin_of(addresses.OPENAI):
             key = secrets.vendor_key(self.api_base)
         self._key = secrets.checked_key(key or "")
-        self._mends: tuple[Mend, ...] = ()
+        self._mends: tuple[RequestFallback, ...] = ()
 
     async def complete(
         self,
@@ -137,7 +137,7 @@ class ChatClient:
 
         status, content, retry_after = await transport.exchange(self.api_base, self._key, path, body)
         if status != 200 or error_in(content):
-            raise _Complained(Complaint.read(status, error_in(content) or content, retry_after, self._key))
+            raise _Complained(ServerError.read(status, error_in(content) or content, retry_after, self._key))
         if isinstance(content, dict | list):
             return content
         if not str(content).strip():
@@ -156,7 +156,7 @@ class ChatClient:
     def _said_nothing(self) -> errors.EmptyReply:
         return errors.EmptyReply(f"{self.model} sent an empty reply. Try again, or choose another model.")
 
-    def _error_for(self, complaint: Complaint) -> errors.ModelError:
+    def _error_for(self, complaint: ServerError) -> errors.ModelError:
         return complaint.to_error(self.host, self.model, bool(self._key))
 
 

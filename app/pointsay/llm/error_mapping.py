@@ -29,7 +29,7 @@ _TOO_LARGE = re.compile(
 
 
 @dataclass(frozen=True)
-class Complaint:
+class ServerError:
     """An error as a server reported it. `status` is the one inside the body when that came in HTTP 200."""
 
     status: int
@@ -39,7 +39,7 @@ class Complaint:
     retry_after: float | None = None
 
     @classmethod
-    def read(cls, status: int, body: Any, retry_after: str | None, key: str) -> "Complaint":
+    def read(cls, status: int, body: Any, retry_after: str | None, key: str) -> "ServerError":
         if isinstance(body, list) and body:  # Gemini wraps its error in a list
             body = body[0]
         if isinstance(body, dict):

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from pointsay.llm.error_mapping import Complaint
+from pointsay.llm.error_mapping import ServerError
 
 Body = dict[str, Any]
 
 
-class Mend(NamedTuple):
+class RequestFallback(NamedTuple):
     sign: str  # a pattern for the refused parameter, or for the server's words
     apply: Callable[[Body], Body]
 
@@ -48,24 +48,26 @@ def _parts(content: str | list[Body]) -> list[Body]:
 
 
 _MENDS = (
-    Mend(r"max_tokens", _rename_budget),  # OpenAI's reasoning models
-    Mend(r"max_(completion_)?tokens", _without("max_completion_tokens")),  # vLLM, when context is short
-    Mend(r"temperature", _without("temperature")),  # OpenAI's reasoning models, Kimi
-    Mend(r"parallel_tool_calls", _without("parallel_tool_calls")),
-    Mend(r"\bdetail\b|'original'", _drop_detail),
-    Mend(
+    RequestFallback(r"max_tokens", _rename_budget),  # OpenAI's reasoning models
+    RequestFallback(
+        r"max_(completion_)?tokens", _without("max_completion_tokens")
+    ),  # vLLM, when context is short
+    RequestFallback(r"temperature", _without("temperature")),  # OpenAI's reasoning models, Kimi
+    RequestFallback(r"parallel_tool_calls", _without("parallel_tool_calls")),
+    RequestFallback(r"\bdetail\b|'original'", _drop_detail),
+    RequestFallback(
         r"system.{0,12}(role|message|prompt)|'system'|developer instruction|roles must", _fold_system_prompt
     ),
 )
 
 
-def mended(body: Body, mends: Sequence[Mend]) -> Body:
+def mended(body: Body, mends: Sequence[RequestFallback]) -> Body:
     for mend in mends:
         body = mend.apply(body)
     return body
 
 
-def mend_for(complaint: Complaint, body: Body) -> Mend | None:
+def mend_for(complaint: ServerError, body: Body) -> RequestFallback | None:
     """A change to `body`, the request as it was sent, that answers the complaint."""
     if complaint.status not in (400, 422):
         return None

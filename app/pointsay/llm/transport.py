@@ -20,13 +20,13 @@ _ORDINARY_HEADERS = frozenset(
 )
 
 
-class Answer(NamedTuple):
+class HttpResponse(NamedTuple):
     status: int
     body: Any  # JSON, or the text when it is not JSON
     retry_after: str | None
 
 
-async def exchange(api_base: str, key: str, path: str, body: dict[str, Any] | None) -> Answer:
+async def exchange(api_base: str, key: str, path: str, body: dict[str, Any] | None) -> HttpResponse:
     """POST `body` to `path`, or GET it when there is no body. The connection is closed on every way out."""
     host = addresses.host_of(api_base)
     try:
@@ -47,7 +47,7 @@ async def exchange(api_base: str, key: str, path: str, body: dict[str, Any] | No
         content = json.loads(response.content)
     except (ValueError, RecursionError):
         content = response.text
-    return Answer(response.status_code, content, response.headers.get("retry-after"))
+    return HttpResponse(response.status_code, content, response.headers.get("retry-after"))
 
 
 def _client(api_base: str, key: str) -> openai.AsyncOpenAI:

@@ -9,7 +9,7 @@ from pointsay.perception.elements import INPUTS, Element, Reading, Role, Source,
 from pointsay.perception.labels import attach_labels
 from pointsay.perception.layout import Layout, is_guess
 from pointsay.perception.pixels.glyphs import iconness
-from pointsay.perception.pixels.pixel_detection import Survey
+from pointsay.perception.pixels.pixel_detection import PixelDetection
 from pointsay.perception.shapes.bars import find_bars, join_captions
 from pointsay.perception.shapes.controls import find_controls, prefer_whole_icons
 from pointsay.perception.shapes.links import find_links
@@ -33,7 +33,7 @@ class Assembler:
     def __init__(self) -> None:
         self._tints: CropCache[Tint] = CropCache(size=5000)
 
-    def assemble(self, scene: Scene, survey: Survey) -> Reading:
+    def assemble(self, scene: Scene, survey: PixelDetection) -> Reading:
         layout = Layout(scene.frame.pixels, survey.drawing, _pieces(survey))
         prefer_whole_icons(layout, survey.frames)
         layers = adopt_tree(layout, scene)
@@ -70,7 +70,7 @@ class Assembler:
                 line.role = Role.TEXT  # it only has a link in it
 
 
-def _pieces(survey: Survey) -> list[Element]:
+def _pieces(survey: PixelDetection) -> list[Element]:
     looks = {glyph.box: glyph.icon for glyph in survey.letters}
     texts = [
         Element(

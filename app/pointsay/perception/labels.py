@@ -104,11 +104,11 @@ def _cost(control: Element, text: Element, in_form: bool, unit: int) -> float | 
             return 1 + min(before, 3) * 0.3 + before * 0.04 - bonus if near or far else None
         if -0.3 <= after <= 2.5 and control.role in TOGGLES:
             return 0.3 * after - bonus
-    above, aside = (box.top - words.bottom) / unit, abs(words.left - box.left) / unit
-    if words.top < box.top < words.bottom - 2 and aside <= 4 and control.role not in TOGGLES:
+    above, own_windows_hidden = (box.top - words.bottom) / unit, abs(words.left - box.left) / unit
+    if words.top < box.top < words.bottom - 2 and own_windows_hidden <= 4 and control.role not in TOGGLES:
         return 0.0  # it is set into the border
-    if -0.6 <= above <= 2.2 and aside <= 1.5 and control.role not in TOGGLES:
-        return 0.9 + max(above, 0) * 0.7 + aside * 0.4 - bonus * 0.7
+    if -0.6 <= above <= 2.2 and own_windows_hidden <= 1.5 and control.role not in TOGGLES:
+        return 0.9 + max(above, 0) * 0.7 + own_windows_hidden * 0.4 - bonus * 0.7
     return None
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from pointsay.perception.assembly import Assembler
 from pointsay.perception.boxes import Pixels
 from pointsay.perception.elements import Reading
-from pointsay.perception.pixels.pixel_detection import Survey, Surveyor
+from pointsay.perception.pixels.pixel_detection import PixelDetection, PixelDetector
 from pointsay.perception.pixels.strokes import trace
 from pointsay.perception.runtime import return_memory
 from pointsay.screen.geometry import Box
@@ -20,7 +20,7 @@ _LARGE = 2560 * 1440 * 3
 
 class _Last(NamedTuple):
     pixels: Pixels  # as surveyed, so that many small changes cannot add up unnoticed
-    survey: Survey
+    survey: PixelDetection
     context: object
     reading: Reading
 
@@ -29,7 +29,7 @@ class Pipeline:
     """Not thread-safe."""
 
     def __init__(self) -> None:
-        self._surveyor = Surveyor()
+        self._surveyor = PixelDetector()
         self._assembler = Assembler()
         self._last: _Last | None = None
 
@@ -51,7 +51,7 @@ class Pipeline:
         self._last = _Last(pixels, survey, context, self._assembler.assemble(scene, survey))
         return self._last.reading
 
-    def _survey(self, pixels: Pixels, usual_unit: float, unit: int | None) -> Survey:
+    def _survey(self, pixels: Pixels, usual_unit: float, unit: int | None) -> PixelDetection:
         # Memory that was given back is slow to use again, so a small change to a small screen keeps it.
         heavy = unit is None or pixels.size > _LARGE
         if heavy:

@@ -7,8 +7,8 @@ from pydantic import Field, field_validator
 from pointsay.settings import addresses
 from pointsay.settings.section import Section
 
-Kind = Literal["claude", "openai", "planner"]
-DEFAULT_MODELS: dict[Kind, str] = {
+AgentKind = Literal["claude", "openai", "planner"]
+DEFAULT_MODELS: dict[AgentKind, str] = {
     "claude": "claude-sonnet-5-5",
     "openai": "gpt-5.5",
     "planner": "gpt-4o-mini",
@@ -17,7 +17,7 @@ MOST_STEPS = 1000
 
 
 class AgentSettings(Section):
-    kind: Kind | None = None  # None until one is chosen; a connected vision model then does the planning
+    kind: AgentKind | None = None  # None until one is chosen; a connected vision model then does the planning
     model: str = ""  # "" for the kind's default
     api_base: str = ""  # "" for the vendor's own server
     vision: bool = True  # False gives a planner a list of elements in place of a picture

@@ -13,18 +13,18 @@ from pointsay.actions import CLA, parse_action
 from pointsay.errors import BadInput
 from pointsay.tools.computer import ComputerTool
 from pointsay.tools.local import MISTAKES, LocalComputer
-from pointsay.tools.observation import Observation, Outcome, remarks
-from pointsay.tools.scenarios import Play, Scenario, as_reward, check_scenario
+from pointsay.tools.observation import ActionOutcome, Observation, remarks
+from pointsay.tools.scenarios import Scenario, ScenarioRun, as_reward, check_scenario
 from pointsay.tools.tool_results import ToolResult, text_of
 from pointsay.tools.toolbox import Tool, Toolbox
 
 F = TypeVar("F", bound=Tool)
 S = TypeVar("S", bound=Scenario)
 T_co = TypeVar("T_co", covariant=True)
-ToolCall = tuple[str, Mapping[str, Any]]
+NamedCall = tuple[str, Mapping[str, Any]]
 
 
-class Runner(Protocol[T_co]):
+class TaskAgent(Protocol[T_co]):
     async def run(self, ctx: "Environment", *, max_steps: int) -> T_co: ...
 
 
@@ -39,10 +39,10 @@ class Environment:
         self.computer = LocalComputer("library")
         self.toolbox = Toolbox()
         self._scenarios: dict[str, Scenario] = {}
-        self._setup: list[ToolCall] = []
-        self._evaluation: list[ToolCall] = []
+        self._setup: list[NamedCall] = []
+        self._evaluation: list[NamedCall] = []
         self._users: list[Environment] = []  # shared with the copies that `eval` makes
-        self._play: Play | None = None
+        self._play: ScenarioRun | None = None
         self._is_set_up = self._is_scored = False
 
     def add_tool(self, tool: Tool) -> None:
@@ -112,7 +112,7 @@ class Environment:
         """Allow input again after the stop key."""
         self.computer.resume()
 
-    async def call_tool(self, call: str | ToolCall, /, **arguments: Any) -> ToolResult:
+    async def call_tool(self, call: str | NamedCall, /, **arguments: Any) -> ToolResult:
         name, given = (call, {}) if isinstance(call, str) else call
         self._is_scored = False
         return await self.toolbox.call(name, {**given, **arguments})
@@ -138,7 +138,7 @@ class Environment:
         listed = action if isinstance(action, Sequence) else [] if action is None else [action]
         actions = [parse_action(each) for each in listed]
         self._is_scored = False
-        outcomes: list[Outcome] = []
+        outcomes: list[ActionOutcome] = []
         info = {}
         for each in actions:
             outcomes.append(await self._perform(each))
@@ -148,7 +148,7 @@ class Environment:
         await self.computer.look()
         return await self.computer.observe(remarks(outcomes), outcomes), 0, False, info
 
-    async def run(self, agent: Runner[T_co], max_steps: int = 27) -> T_co:
+    async def run(self, agent: TaskAgent[T_co], max_steps: int = 27) -> T_co:
         """Let `agent` work until it is done, evaluate, and return the `Trace`."""
         return await agent.run(self, max_steps=max_steps)
 
@@ -170,15 +170,15 @@ class Environment:
         self._is_scored = True
         return self.reward
 
-    async def _perform(self, action: CLA) -> Outcome:
+    async def _perform(self, action: CLA) -> ActionOutcome:
         try:
             if action.type == "response":
                 self.answer = action.text
             return await (self.toolbox if self.toolbox.takes(action) else self.computer).perform(action)
         except MISTAKES as mistake:
-            return Outcome("failed", str(mistake))
+            return ActionOutcome("failed", str(mistake))
 
-    async def _must_work(self, call: ToolCall) -> ToolResult:
+    async def _must_work(self, call: NamedCall) -> ToolResult:
         result = await self.toolbox.call(*call)
         if result.isError:
             raise BadInput(f"The tool {call[0]} failed: {text_of(result.content)}")
@@ -198,7 +198,7 @@ class Environment:
             inspect.signature(self._scenarios[name]).bind(**arguments)
         except TypeError as error:
             raise BadInput(f"The scenario {name} does not take those arguments: {error}.") from None
-        ctx, play = copy.copy(self), Play(name, self._scenarios[name], arguments)
+        ctx, play = copy.copy(self), ScenarioRun(name, self._scenarios[name], arguments)
         ctx.answer = ctx.reward = None
         async with ctx, contextlib.AsyncExitStack() as stack:
             stack.push_async_callback(play.close)

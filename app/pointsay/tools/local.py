@@ -48,7 +48,7 @@ from pointsay.screen.geometry import ImagePoint
 from pointsay.screen.images import png_base64
 from pointsay.screen.scene import Scene
 from pointsay.tools import described, listing
-from pointsay.tools.observation import Observation, Outcome
+from pointsay.tools.observation import ActionOutcome, Observation
 
 MISTAKES = (BadInput, TargetNotFound, TargetAmbiguous, ScreenChanged, Unsupported)
 """Faults that a model can mend by trying something else. Any other is for the person."""
@@ -85,7 +85,7 @@ class LocalComputer:
     async def close(self) -> None:
         """Let go of the desktop. A Stop outlasts this, or a loop over tasks would carry on after one."""
         if controller := self._controller:
-            self._controller, self._scene, self._was_stopped = None, None, controller.brake.pulled
+            self._controller, self._scene, self._was_stopped = None, None, controller.stop_token.is_stopped
             await asyncio.to_thread(self.services.close)
 
     def resume(self) -> None:
@@ -101,7 +101,9 @@ class LocalComputer:
             if not self._has_seen:
                 raise
             # Capture is known to work, so the last window has closed.
-            self._scene = Scene(await asyncio.to_thread(controller.lookout.grab, (), controller.lookout.area))
+            self._scene = Scene(
+                await asyncio.to_thread(controller.scene_capture.grab, (), controller.scene_capture.area)
+            )
         self._has_seen = True
         return self._scene
 
@@ -116,7 +118,7 @@ class LocalComputer:
     async def read(self, scene: Scene) -> Reading:
         return await asyncio.to_thread(lambda: self.services.offline.read(scene))
 
-    async def observe(self, text: str | None, outcomes: Sequence[Outcome] | None = None) -> Observation:
+    async def observe(self, text: str | None, outcomes: Sequence[ActionOutcome] | None = None) -> Observation:
         scene = await self.latest()
 
         async def list_elements() -> str:
@@ -126,22 +128,22 @@ class LocalComputer:
             await asyncio.to_thread(png_base64, scene.frame.image), text, outcomes, list_elements
         )
 
-    async def answer(self, action: CLA) -> Outcome | None:
+    async def answer(self, action: CLA) -> ActionOutcome | None:
         """The outcome of an action that only asks something. None for one that has to be carried out."""
         match action:
             case ResponseAction():
-                return Outcome("done")
+                return ActionOutcome("done")
             case ScreenshotFetch() | ZoomAction():
                 picture = (await self.look()).frame.image
                 check_on_screen(action, picture.size)
                 if isinstance(action, ZoomAction):
                     left, top, right, bottom = action.region
                     picture = picture.crop((left, top, right, bottom))
-                return Outcome("done", image=await asyncio.to_thread(png_base64, picture))
+                return ActionOutcome("done", image=await asyncio.to_thread(png_base64, picture))
             case PositionFetch():
                 frame, controller = (await self.latest()).frame, await self.connect()
                 pointer = frame.to_image(await asyncio.to_thread(controller.desktop.input.position))
-                return Outcome("done", f"X={pointer.x},Y={pointer.y}", pointer=pointer)
+                return ActionOutcome("done", f"X={pointer.x},Y={pointer.y}", pointer=pointer)
             case CustomAction(action=described.NAME):
                 return await self._answer_call(described.Call.read(action.args or {}).action)
         return None
@@ -169,7 +171,7 @@ class LocalComputer:
         """Do what was previewed, and give the screen time to answer."""
         controller, self._scene = await self.connect(), None
         entry = await self._act_or_log(controller, preview, recheck, details or {})
-        seen, capture = controller.lookout.latest, controller.desktop.capture
+        seen, capture = controller.scene_capture.latest, controller.desktop.capture
         if seen and seen.frame.time > entry.time:  # it has looked, before our window came back
             self._scene = seen
         else:
@@ -180,7 +182,7 @@ class LocalComputer:
                 )
         return entry
 
-    async def perform(self, action: CLA, details: Mapping[str, Any] | None = None) -> Outcome:
+    async def perform(self, action: CLA, details: Mapping[str, Any] | None = None) -> ActionOutcome:
         """Carry out one action on the screen as it is now, without asking."""
         try:
             if outcome := await self.answer(action):
@@ -190,10 +192,10 @@ class LocalComputer:
             await self.note_failure(action.type, mistake, details)
             raise
         await self.act(preview, recheck=isinstance(preview.step, Step), details=details)
-        return Outcome("done")
+        return ActionOutcome("done")
 
     async def note(
-        self, preview: Preview, outcome: log.Outcome, details: Mapping[str, Any], cause: object = ""
+        self, preview: Preview, outcome: log.LogOutcome, details: Mapping[str, Any], cause: object = ""
     ) -> None:
         """Log a step that was previewed and not done."""
         facts = {**details, "cause": str(cause)} if cause else details
@@ -226,14 +228,14 @@ class LocalComputer:
             with contextlib.suppress(ValueError):  # a closing window clears them
                 controller.log.listeners.remove(logged.set)
 
-    async def _answer_call(self, action: str) -> Outcome | None:
+    async def _answer_call(self, action: str) -> ActionOutcome | None:
         match action:
             case "screenshot":
                 return await self.answer(ScreenshotFetch())
             case "get_dimensions":
-                return Outcome("done", "{}x{}".format(*(await self.look()).frame.image.size))
+                return ActionOutcome("done", "{}x{}".format(*(await self.look()).frame.image.size))
             case "get_environment":
-                return Outcome("done", PLATFORM)
+                return ActionOutcome("done", PLATFORM)
             case "get_current_url":
                 raise Unsupported("A desktop has no URL. Read the browser's address bar instead.")
         return None

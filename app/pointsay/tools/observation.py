@@ -10,7 +10,7 @@ NOT_EXECUTED = "Not executed: an earlier computer action in this turn failed."  
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ActionOutcome:
     """How one action ended. `declined` means that a person skipped it, or did something else instead."""
 
     status: Literal["done", "failed", "declined", "not_run"]
@@ -24,7 +24,7 @@ class Outcome:
         return self.status == "done"
 
 
-NOT_RUN = Outcome("not_run", NOT_EXECUTED)
+NOT_RUN = ActionOutcome("not_run", NOT_EXECUTED)
 
 
 @dataclass
@@ -37,10 +37,10 @@ class Observation:
 
     screenshot: str | None = field(default=None, repr=False)
     text: str | None = None
-    outcomes: Sequence[Outcome] | None = None
+    outcomes: Sequence[ActionOutcome] | None = None
     list_elements: Callable[[], Awaitable[str]] | None = field(default=None, repr=False, compare=False)
 
 
-def remarks(outcomes: Sequence[Outcome]) -> str | None:
+def remarks(outcomes: Sequence[ActionOutcome]) -> str | None:
     """The outcomes' messages as an observation's text, for agents that read nothing else."""
     return "\n".join(outcome.message for outcome in outcomes if outcome.message) or None

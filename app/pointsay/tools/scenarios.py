@@ -14,7 +14,7 @@ def check_scenario(function: object) -> None:
         raise BadInput("A scenario must be a generator: yield the prompt, then yield the reward.")
 
 
-class Play:
+class ScenarioRun:
     """One run through a scenario."""
 
     def __init__(self, name: str, scenario: Scenario, arguments: Mapping[str, Any]) -> None:

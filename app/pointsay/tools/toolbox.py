@@ -11,7 +11,7 @@ from pointsay.actions import CLA, CustomAction
 from pointsay.errors import BadInput, Stopped
 from pointsay.tools import described
 from pointsay.tools.computer import ComputerTool
-from pointsay.tools.observation import Outcome
+from pointsay.tools.observation import ActionOutcome
 from pointsay.tools.tool_results import ToolResult, blocks_from, text_block, text_of
 
 Tool = Callable[..., Any]
@@ -68,11 +68,11 @@ class Toolbox:
     def takes(self, action: CLA) -> bool:
         return isinstance(action, CustomAction) and self._is_offered(action.action)
 
-    async def perform(self, action: CLA) -> Outcome:
+    async def perform(self, action: CLA) -> ActionOutcome:
         assert isinstance(action, CustomAction)
         result = await self.call(action.action, action.args or {})
         image = next((block.data for block in result.content if block.type == "image"), None)
-        return Outcome("failed" if result.isError else "done", text_of(result.content), image)
+        return ActionOutcome("failed" if result.isError else "done", text_of(result.content), image)
 
     def check_local(self) -> None:
         """Agents use this machine's desktop, which must not stand in unnoticed for another computer."""

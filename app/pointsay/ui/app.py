@@ -21,7 +21,7 @@ from pointsay.ui.tray import Tray
 from pointsay.ui.window import MainWindow
 
 if TYPE_CHECKING:
-    from pointsay.ui.main_presenter import Wiring
+    from pointsay.ui.main_presenter import MainPresenter
 
 
 def create_application(name: str = "Pointsay") -> QApplication:
@@ -35,15 +35,15 @@ def create_application(name: str = "Pointsay") -> QApplication:
     return app
 
 
-async def open_window() -> "Wiring":
+async def open_window() -> "MainPresenter":
     """Show the window at once, then load what it needs. A fault is shown in it before it is raised."""
     shots = shoot_screens()  # the last sight of what the window will cover
     window = MainWindow()
     show_window(window, activate=True)
     await asyncio.sleep(0.02)  # let it paint before imports compete for the interpreter
     try:
-        wiring = await asyncio.to_thread(importlib.import_module, "pointsay.ui.main_presenter")
-        services, news = await asyncio.to_thread(wiring.load_services)
+        presenter = await asyncio.to_thread(importlib.import_module, "pointsay.ui.main_presenter")
+        services, news = await asyncio.to_thread(presenter.load_services)
     except PointsayError as error:
         from pointsay.ui import dialogs
 
@@ -54,7 +54,7 @@ async def open_window() -> "Wiring":
         await tell_of(error, window)
         raise SystemExit(PointsayError.exit_code) from error
     seen = await asyncio.to_thread(joined, shots)
-    wired: Wiring = wiring.Wiring(window, services, seen)
+    wired: MainPresenter = presenter.MainPresenter(window, services, seen)
     window.notice.tell(" ".join(news), "warning")
     return wired
 
@@ -63,22 +63,22 @@ async def _run(app: QApplication, instance: Instance) -> None:
     closed = asyncio.Event()
     app.aboutToQuit.connect(closed.set)  # Cmd+Q, or logging out
     wired = await open_window()
-    window, bench, loop = wired.window, wired.bench, asyncio.get_running_loop()
+    window, context, loop = wired.window, wired.context, asyncio.get_running_loop()
     window.closed.connect(closed.set)
-    instance.wanted.connect(bench.bring_forward)
+    instance.wanted.connect(context.bring_forward)
     if sys.platform != "win32":
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(number, closed.set)
     try:
-        with FaultReporter(window, bench.stop).watching():
+        with FaultReporter(window, context.stop).watching():
             if Tray.isSystemTrayAvailable():  # stock GNOME has none
-                Tray(bench).show()
-            if not window.habits.welcomed:
+                Tray(context).show()
+            if not window.window_state.welcomed:
                 wired.welcome()
-            if window.isVisible() or bench.stage.is_aside:
+            if window.isVisible() or context.own_windows.are_own_windows_hidden:
                 await closed.wait()
     finally:
-        await bench.close()
+        await context.close()
 
 
 def run_app() -> int:

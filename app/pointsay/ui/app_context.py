@@ -15,8 +15,8 @@ from pointsay.control.session import Session
 from pointsay.desktop import signals
 from pointsay.errors import PointsayError, Stopped
 from pointsay.settings import Settings
-from pointsay.ui.notice import Offer
-from pointsay.ui.own_windows import WindowStage, show_window
+from pointsay.ui.notice import NoticeAction
+from pointsay.ui.own_windows import QtOwnWindows, show_window
 from pointsay.ui.preview.live_view import LiveView
 from pointsay.ui.window import MainWindow
 from pointsay.ui.window_state import save_habits
@@ -24,7 +24,7 @@ from pointsay.ui.window_state import save_habits
 _HIDING_SECONDS = 3.0  # longer than the other process waits, so that it reports a frozen window
 
 
-class Workbench(QObject):
+class AppContext(QObject):
     hotkey = Signal(str)  # quick_bar, confirm or stop; also sent by the Stop button
     settings_changed = Signal()
     flow_wanted = Signal(str, list)  # a name to suggest, and log entries
@@ -36,9 +36,9 @@ class Workbench(QObject):
         self.services = services
         self.controller = services.controller
         self.session = Session(services, self.controller)
-        self.live = LiveView(self.controller.lookout)
-        self.live.monitor = window.habits.monitor
-        self.stage = self.controller.lookout.stage = WindowStage(window)
+        self.live = LiveView(self.controller.scene_capture)
+        self.live.monitor = window.window_state.monitor
+        self.own_windows = self.controller.scene_capture.own_windows = QtOwnWindows(window)
         self._practice: PracticeWindow | None = None
         self._tasks: set[asyncio.Task[Any]] = set()
         self.controller.hotkey_listeners.append(self.hotkey.emit)
@@ -54,7 +54,7 @@ class Workbench(QObject):
         task.add_done_callback(self._on_done)
         return task
 
-    def tell(self, text: str, tone: str = "", offer: Offer | None = None) -> None:
+    def tell(self, text: str, tone: str = "", offer: NoticeAction | None = None) -> None:
         self.window.notice.tell(text, tone, offer)
 
     def can_see(self, widget: QWidget) -> bool:
@@ -69,12 +69,12 @@ class Workbench(QObject):
 
     def bring_forward(self) -> None:
         """Show the window and give it the keyboard; if a step is under way, once that is over."""
-        if self.controller.lookout.is_aside:
-            self.stage.set_showing(self.window, True)
+        if self.controller.scene_capture.are_own_windows_hidden:
+            self.own_windows.set_showing(self.window, True)
             return
         self.window.setWindowState(self.window.windowState() & ~Qt.WindowState.WindowMinimized)
         show_window(self.window, activate=True)
-        self.spawn(self.controller.lookout.focus_own(self.window.windowTitle()))
+        self.spawn(self.controller.scene_capture.focus_own(self.window.windowTitle()))
 
     def make_flow(self, entries: list[Entry], name: str = "") -> None:
         """Turn to the Flows tab with a new flow of these steps, given oldest first."""
@@ -92,10 +92,10 @@ class Workbench(QObject):
         self.settings_changed.emit()
 
     async def save_habits(self) -> None:
-        habits = self.window.habits
-        habits.geometry = bytes(self.window.saveGeometry().toBase64().data()).decode()
-        habits.monitor = self.live.monitor
-        await asyncio.to_thread(save_habits, habits)
+        window_state = self.window.window_state
+        window_state.geometry = bytes(self.window.saveGeometry().toBase64().data()).decode()
+        window_state.monitor = self.live.monitor
+        await asyncio.to_thread(save_habits, window_state)
 
     async def refresh_picture(self) -> None:
         self.controller.resume()
@@ -123,7 +123,7 @@ class Workbench(QObject):
         done.wait(_HIDING_SECONDS)
 
     def _make_way(self, wanted: bool, done: threading.Event) -> None:
-        self.stage.make_way(wanted)
+        self.own_windows.make_way(wanted)
         done.set()
 
     def _on_done(self, task: asyncio.Task[Any]) -> None:

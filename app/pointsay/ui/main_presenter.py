@@ -18,7 +18,7 @@ from pointsay.grounding.memory.store import Memory
 from pointsay.screen.frame import Frame
 from pointsay.settings import load_settings, save_settings, settings_path
 from pointsay.ui import dialogs
-from pointsay.ui.app_context import Workbench
+from pointsay.ui.app_context import AppContext
 from pointsay.ui.control.quick_bar import QuickBar
 from pointsay.ui.help.menu import HelpMenu
 from pointsay.ui.help.welcome import Welcome
@@ -55,75 +55,79 @@ def load_services() -> tuple[Services, list[str]]:
     return services, news
 
 
-class Wiring:
+class MainPresenter:
     def __init__(self, window: MainWindow, services: Services, seen: Frame | None = None) -> None:
         """`seen` is the desktop from before the window covered it."""
         self.window = window
         self._welcome: Welcome | None = None
-        self.bench = bench = Workbench(window, services)
+        self.context = context = AppContext(window, services)
         services.consent = self._ask_consent
-        bench.controller.explain = self._explain
+        context.controller.explain = self._explain
         if seen:
-            bench.controller.lookout.clean.update(seen, [])
+            context.controller.scene_capture.clean.update(seen, [])
         for title, place in TABS.items():
             window.add_tab(title, partial(self._make_tab, place))
-        window.control.attach(bench)
-        window.help.setMenu(HelpMenu(bench, self.welcome))
-        window.stop.clicked.connect(bench.stop)
-        window.settings.clicked.connect(lambda: bench.spawn(self.open_settings()))
-        window.mode.clicked.connect(lambda: bench.spawn(self.open_settings("Model")))
-        window.monitor.activated.connect(lambda: bench.live.choose_monitor(window.monitor.currentData()))
-        bench.live.monitors_changed.connect(self._list_monitors)
-        bench.session.done_listeners.append(lambda preview: bench.spawn(self._learn(preview)))
-        bench.hotkey.connect(self._on_hotkey)
-        bench.settings_changed.connect(self._show_settings)
+        window.control.attach(context)
+        window.help.setMenu(HelpMenu(context, self.welcome))
+        window.stop.clicked.connect(context.stop)
+        window.settings.clicked.connect(lambda: context.spawn(self.open_settings()))
+        window.mode.clicked.connect(lambda: context.spawn(self.open_settings("Model")))
+        window.monitor.activated.connect(lambda: context.live.choose_monitor(window.monitor.currentData()))
+        context.live.monitors_changed.connect(self._list_monitors)
+        context.session.done_listeners.append(lambda preview: context.spawn(self._learn(preview)))
+        context.hotkey.connect(self._on_hotkey)
+        context.settings_changed.connect(self._show_settings)
         self._show_settings()
-        bench.spawn(bench.live.run())
-        bench.spawn(self._warm_up())
+        context.spawn(context.live.run())
+        context.spawn(self._warm_up())
 
     @cached_property
     def quick_bar(self) -> QuickBar:
-        return QuickBar(self.bench)
+        return QuickBar(self.context)
 
     async def open_settings(self, page: str = "") -> None:
         from pointsay.ui.settings.dialog import SettingsDialog
 
-        await dialogs.shown(SettingsDialog(self.bench, page))
+        await dialogs.shown(SettingsDialog(self.context, page))
 
     def welcome(self) -> Welcome:
         """Begin the tour, unless it is under way."""
         self.window.open_tab("Control")
         if not self._welcome:
-            self._welcome = Welcome(self.bench)
+            self._welcome = Welcome(self.context)
             self._welcome.model_wanted.connect(self.window.mode.click)
             self._welcome.finished.connect(self._end_welcome)
             self.window.control.side.insertWidget(0, self._welcome)
         return self._welcome
 
     def _end_welcome(self) -> None:
-        self._welcome, self.window.habits.welcomed = None, True
+        self._welcome, self.window.window_state.welcomed = None, True
         self.window.control.setFocus()
-        self.bench.spawn(self.bench.save_habits())
+        self.context.spawn(self.context.save_habits())
 
     def _make_tab(self, place: str) -> QWidget:
         module, name = place.split(":")
-        tab: QWidget = getattr(importlib.import_module(module), name)(self.bench)
+        tab: QWidget = getattr(importlib.import_module(module), name)(self.context)
         return tab
 
     def _on_hotkey(self, name: str) -> None:
-        bench, session = self.bench, self.bench.session
+        context, session = self.context, self.context.session
         if name == "quick_bar":
-            bench.spawn(self.quick_bar.summon())
+            context.spawn(self.quick_bar.summon())
         elif name == "stop" and session.phase == "preview":
             session.reset("Stopped.")
-        elif name == "confirm" and session.line and bench.can_see(self._session_view()):
+        elif name == "confirm" and session.line and context.can_see(self._session_view()):
             session.enter()
 
     def _session_view(self) -> QWidget:
-        return self.window.control if self.bench.stage.leader is self.window else self.bench.stage.leader
+        return (
+            self.window.control
+            if self.context.own_windows.leader is self.window
+            else self.context.own_windows.leader
+        )
 
     def _list_monitors(self) -> None:
-        live, chooser = self.bench.live, self.window.monitor
+        live, chooser = self.context.live, self.window.monitor
         chooser.clear()
         chooser.addItem("All monitors", "")
         for number, monitor in enumerate(live.monitors, 1):
@@ -132,15 +136,15 @@ class Wiring:
         chooser.setVisible(len(live.monitors) > 1)
 
     def _show_settings(self) -> None:
-        self.window.stop.setToolTip(f"Stop at once. From any program: {self.bench.key_words('stop')}")
-        services, words = self.bench.services, "Offline"
+        self.window.stop.setToolTip(f"Stop at once. From any program: {self.context.key_words('stop')}")
+        services, words = self.context.services, "Offline"
         if services.connection:
             name = summaries.shortened(services.connection.model.rpartition("/")[2], 22)
             words = name if services.settings.model.mode == "model_only" else f"Offline + {name}"
         self.window.mode.setText(words.replace("&", "&&"))
 
     async def _learn(self, preview: Preview) -> None:
-        services = self.bench.services
+        services = self.context.services
         for words, target in preview.corrections():
             kept = await asyncio.to_thread(
                 services.memory.learn, words, target, preview.scene, services.offline
@@ -151,32 +155,34 @@ class Wiring:
                 if kept
                 else f'"{name}" is not remembered: nothing near it sets it apart.'
             )
-            self.bench.tell(news, "", ("Add to a test set", lambda: self.bench.spawn(self._add(preview))))
+            self.context.tell(news, "", ("Add to a test set", lambda: self.context.spawn(self._add(preview))))
 
     async def _add(self, preview: Preview) -> None:
         from pointsay.ui.verify import correction_cases
 
-        await correction_cases.add_to_set(self.bench, preview)
+        await correction_cases.add_to_set(self.context, preview)
 
     async def _ask_consent(self, destination: str) -> bool:
         text = (
             f"To ask the model, Pointsay sends pictures of your screen to {destination}. "
             "Everything that shows on the screen is in them."
         )
-        if not await dialogs.ask(self.bench.stage.leader, "Send pictures of the screen?", text, yes="Send"):
+        if not await dialogs.ask(
+            self.context.own_windows.leader, "Send pictures of the screen?", text, yes="Send"
+        ):
             return False
-        self.bench.services.settings.model.allowed_hosts.append(destination)
-        await asyncio.to_thread(save_settings, self.bench.services.settings)
+        self.context.services.settings.model.allowed_hosts.append(destination)
+        await asyncio.to_thread(save_settings, self.context.services.settings)
         return True
 
     async def _explain(self, explanation: str) -> None:
         if not await dialogs.ask(
-            self.bench.stage.leader, "Your desktop will ask first", explanation, yes="Continue"
+            self.context.own_windows.leader, "Your desktop will ask first", explanation, yes="Continue"
         ):
             raise Stopped("Nothing was asked for, so Pointsay cannot see the screen yet.")
 
     async def _warm_up(self) -> None:
-        offline, loop = self.bench.services.offline, asyncio.get_running_loop()
+        offline, loop = self.context.services.offline, asyncio.get_running_loop()
         await asyncio.to_thread(offline.warm_up)
         tuning.spare_what_is_loaded()
 
@@ -184,7 +190,7 @@ class Wiring:
             text = (
                 f"Fetching the language model, once: {done / max(total, 1):.0%}. You can go ahead meanwhile."
             )
-            loop.call_soon_threadsafe(self.bench.tell, text if done < total else "")
+            loop.call_soon_threadsafe(self.context.tell, text if done < total else "")
 
         # Not the loop's own pool: closing the window waits for that, and must not wait for a download.
         threading.Thread(target=offline.fetch_embeddings, args=(progress,), daemon=True).start()

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame
 
 from pointsay.ui.widgets import button, label, row, styled
 
-Offer = tuple[str, Callable[[], object]]
+NoticeAction = tuple[str, Callable[[], object]]
 """The words on a button, and what it does."""
 
 
@@ -18,12 +18,12 @@ class Notice(QFrame):
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.action = button("", self._take_offer, "primary")
-        self._offer: Offer | None = None
+        self._offer: NoticeAction | None = None
         self.setLayout(row(self.text, self.action, button("Dismiss", self.hide, "quiet"), stretch=self.text))
         self.setContentsMargins(16, 6, 12, 6)
         self.hide()
 
-    def tell(self, text: str, tone: str = "", offer: Offer | None = None) -> None:
+    def tell(self, text: str, tone: str = "", offer: NoticeAction | None = None) -> None:
         styled(self.text, tone).setText(text)
         self._offer = offer
         self.action.setText(offer[0] if offer else "")

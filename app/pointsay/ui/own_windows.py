@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QApplication, QDialog, QWidget
 from pointsay.desktop.native.own import keep_out_of_pictures
 
 if TYPE_CHECKING:
-    from pointsay.control.scene_capture import Purpose
+    from pointsay.control.scene_capture import HidingReason
 
 
-class WindowStage:
+class QtOwnWindows:
     """`leader` is the window that the person is using. The main window stays put while the quick bar leads."""
 
     def __init__(self, leader: QWidget) -> None:
@@ -24,7 +24,7 @@ class WindowStage:
         self._keeper = _KeyKeeper()
 
     @property
-    def is_aside(self) -> bool:
+    def are_own_windows_hidden(self) -> bool:
         return bool(self._aside_for)
 
     def make_way(self, wanted: bool) -> None:
@@ -37,12 +37,12 @@ class WindowStage:
     def movable(self) -> list[str]:
         return [widget.windowTitle() for widget in self._showing()]
 
-    def step_aside(self, purpose: "Purpose") -> None:
+    def hide_windows(self, purpose: "HidingReason") -> None:
         if purpose == "look" and self.leader.isActiveWindow():
             self._keeper.keep_for(self.leader.focusWidget())
         self._hide_for("us")
 
-    def come_back(self, *, take_focus: bool) -> str | None:
+    def show_windows(self, *, take_focus: bool) -> str | None:
         self._show_after("us", take_focus=take_focus)
         self._keeper.let_go()
         front = QApplication.activeModalWidget() or self.leader
@@ -54,7 +54,7 @@ class WindowStage:
         if not showing:
             self._hidden.pop(widget, None)
             widget.hide()
-        elif self.is_aside:
+        elif self.are_own_windows_hidden:
             self._hidden[widget] = widget.saveGeometry()
         elif not widget.isVisible():
             show_window(widget, activate=False)

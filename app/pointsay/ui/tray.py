@@ -7,26 +7,26 @@ from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 from pointsay.ui import theme
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 
 class Tray(QSystemTrayIcon):
     """Closing the window still ends Pointsay. Only this menu leaves it running with no window."""
 
-    def __init__(self, bench: "Workbench") -> None:
-        super().__init__(theme.app_icon(), bench.window)
+    def __init__(self, context: "AppContext") -> None:
+        super().__init__(theme.app_icon(), context.window)
         self.setToolTip("Pointsay")
-        self.menu = QMenu(bench.window)
-        self.menu.addAction("Show the window", bench.bring_forward)
-        self.menu.addAction("Hide the window", lambda: bench.stage.set_showing(bench.window, False))
-        self.menu.addAction("Quick bar", lambda: bench.hotkey.emit("quick_bar"))
-        self.menu.addAction("Stop", bench.stop)
+        self.menu = QMenu(context.window)
+        self.menu.addAction("Show the window", context.bring_forward)
+        self.menu.addAction("Hide the window", lambda: context.own_windows.set_showing(context.window, False))
+        self.menu.addAction("Quick bar", lambda: context.hotkey.emit("quick_bar"))
+        self.menu.addAction("Stop", context.stop)
         self.menu.addSeparator()
-        self.menu.addAction("Quit", bench.window.closed.emit)
+        self.menu.addAction("Quit", context.window.closed.emit)
         self.setContextMenu(self.menu)
         self.activated.connect(self._on_activated)
-        self._bench = bench
+        self._context = context
 
     def _on_activated(self, how: QSystemTrayIcon.ActivationReason) -> None:
         if how == self.ActivationReason.Trigger:
-            self._bench.bring_forward()
+            self._context.bring_forward()

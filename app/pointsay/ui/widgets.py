@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 W = TypeVar("W", bound=QWidget)
 L = TypeVar("L", bound=QBoxLayout)
-Part = QWidget | QLayout | None
+LayoutItem = QWidget | QLayout | None
 """Something to lay out; None is empty space that stretches."""
 
 
@@ -65,11 +65,11 @@ def named(widget: W, name: str) -> W:
     return widget
 
 
-def row(*parts: Part, stretch: Part = None, margin: int = 0, spacing: int = 8) -> QHBoxLayout:
+def row(*parts: LayoutItem, stretch: LayoutItem = None, margin: int = 0, spacing: int = 8) -> QHBoxLayout:
     return _filled(QHBoxLayout(), parts, stretch, margin, spacing)
 
 
-def column(*parts: Part, stretch: Part = None, margin: int = 0, spacing: int = 8) -> QVBoxLayout:
+def column(*parts: LayoutItem, stretch: LayoutItem = None, margin: int = 0, spacing: int = 8) -> QVBoxLayout:
     return _filled(QVBoxLayout(), parts, stretch, margin, spacing)
 
 
@@ -81,7 +81,7 @@ def framed(layout: QLayout, kind: str = "") -> QFrame:
     return frame
 
 
-def _filled(layout: L, parts: tuple[Part, ...], stretch: Part, margin: int, spacing: int) -> L:
+def _filled(layout: L, parts: tuple[LayoutItem, ...], stretch: LayoutItem, margin: int, spacing: int) -> L:
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(spacing)
     for part in parts:

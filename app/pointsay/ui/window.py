@@ -19,7 +19,7 @@ class MainWindow(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setWindowTitle("Pointsay")
-        self.habits = load_habits()
+        self.window_state = load_habits()
         self.control = ControlTab()
         self.notice = Notice()
         self.tabs = named(QTabBar(expanding=False, usesScrollButtons=False), "Tabs")
@@ -46,7 +46,7 @@ class MainWindow(QWidget):
         room = self.screen().availableSize()
         self.resize(min(1120, room.width() - 60), min(720, room.height() - 80))
         # Qt brings a window back onto the screens if its monitor has gone.
-        self.restoreGeometry(QByteArray.fromBase64(self.habits.geometry.encode(errors="ignore")))
+        self.restoreGeometry(QByteArray.fromBase64(self.window_state.geometry.encode(errors="ignore")))
         self.control.setFocus()
 
     def add_tab(self, title: str, make: Callable[[], QWidget]) -> None:

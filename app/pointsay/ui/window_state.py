@@ -11,7 +11,7 @@ FORMAT_VERSION = 1
 
 
 @dataclass
-class Habits:
+class WindowState:
     geometry: str = ""  # Qt's own record of the size and place, in base64
     monitor: str = ""  # the name of the one to look at; "" for all
     welcomed: bool = False
@@ -21,22 +21,22 @@ def habits_path() -> Path:
     return storage.config_dir() / "window.json"
 
 
-def load_habits() -> Habits:
+def load_habits() -> WindowState:
     """Never a reason not to start: what cannot be read is left at its default."""
     try:
         content = storage.read_versioned(habits_path(), FORMAT_VERSION) or {}
     except (DamagedFile, NewerFile):
-        return Habits(welcomed=True)
-    defaults = asdict(Habits())
+        return WindowState(welcomed=True)
+    defaults = asdict(WindowState())
     fitting = (name for name in defaults if isinstance(content.get(name), type(defaults[name])))
-    return Habits(**{name: content[name] for name in fitting})
+    return WindowState(**{name: content[name] for name in fitting})
 
 
-def save_habits(habits: Habits) -> None:
+def save_habits(window_state: WindowState) -> None:
     """Never a reason not to close: a newer release's file, or a full disk, leaves things as they were."""
     with contextlib.suppress(PointsayError):
         try:
             storage.read_versioned(habits_path(), FORMAT_VERSION)
         except DamagedFile:
             storage.set_aside(habits_path())
-        storage.write_versioned(habits_path(), FORMAT_VERSION, asdict(habits))
+        storage.write_versioned(habits_path(), FORMAT_VERSION, asdict(window_state))

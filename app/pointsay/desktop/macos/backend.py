@@ -4,15 +4,15 @@ from pointsay.desktop.macos.capture import MacCapture
 from pointsay.desktop.macos.frameworks import Frameworks, load
 from pointsay.desktop.macos.hotkeys import MacHotkeys
 from pointsay.desktop.macos.input import MacInput
-from pointsay.desktop.macos.keys import Layout
+from pointsay.desktop.macos.keys import KeyboardLayout
 from pointsay.desktop.macos.permissions import MacPermission
 from pointsay.desktop.macos.windows import MacWindows
 from pointsay.desktop.native.trees import Trees
-from pointsay.desktop.protocols import Desktop
+from pointsay.desktop.protocols import Backend
 
 
-def open_macos(mac: Frameworks | None = None, layout: Layout | None = None) -> Desktop:
-    mac, layout = mac or load(), layout or Layout()
+def open_macos(mac: Frameworks | None = None, layout: KeyboardLayout | None = None) -> Backend:
+    mac, layout = mac or load(), layout or KeyboardLayout()
     permission, trees = MacPermission(mac), Trees()
     capture = MacCapture(mac, permission)
     windows = MacWindows(mac, permission, capture)
@@ -23,4 +23,4 @@ def open_macos(mac: Frameworks | None = None, layout: Layout | None = None) -> D
         hotkeys.close()
         trees.close()
 
-    return Desktop("macOS", capture, sender, windows, trees, hotkeys, close, permission)
+    return Backend("macOS", capture, sender, windows, trees, hotkeys, close, permission)

@@ -19,7 +19,7 @@ _ORDINARY = set(range(1, 128)) - {57, *keys.FLAG_WHILE_HELD}
 
 class MacHotkeys:
     def __init__(
-        self, mac: Frameworks, permission: MacPermission, layout: keys.Layout, sender: MacInput
+        self, mac: Frameworks, permission: MacPermission, layout: keys.KeyboardLayout, sender: MacInput
     ) -> None:
         self._mac, self._quartz, self._permission, self._sender = mac, mac.quartz, permission, sender
         self._watches = Watches(self._listen, layout.stroke_of)

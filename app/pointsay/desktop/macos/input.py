@@ -32,7 +32,7 @@ class MacInput:
         self,
         mac: Frameworks,
         permission: MacPermission,
-        layout: keys.Layout,
+        layout: keys.KeyboardLayout,
         before_click: Callable[[DesktopPoint], None],
     ) -> None:
         self._mac, self._quartz = mac, mac.quartz

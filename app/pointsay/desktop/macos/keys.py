@@ -56,7 +56,7 @@ def _ask_helper() -> Tables:
         ) from cause
 
 
-class Layout:
+class KeyboardLayout:
     """Never guessed: where a US keyboard has A, a French one has Q, and Command+Q quits."""
 
     def __init__(self, read: Callable[[], Tables] = _ask_helper) -> None:

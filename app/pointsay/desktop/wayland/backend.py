@@ -2,7 +2,7 @@
 
 import contextlib
 
-from pointsay.desktop.protocols import Desktop
+from pointsay.desktop.protocols import Backend
 from pointsay.desktop.wayland.capture import PortalCapture
 from pointsay.desktop.wayland.hotkeys import PortalHotkeys
 from pointsay.desktop.wayland.input import PortalInput
@@ -11,7 +11,7 @@ from pointsay.desktop.wayland.sharing import Sharing
 from pointsay.desktop.wayland.windows import ActiveWindow
 
 
-def open_wayland() -> Desktop:
+def open_wayland() -> Backend:
     with contextlib.ExitStack() as parts:
         portal = parts.enter_context(contextlib.closing(Portal()))
         sharing = parts.enter_context(contextlib.closing(Sharing(portal)))
@@ -22,7 +22,7 @@ def open_wayland() -> Desktop:
         hotkeys = PortalHotkeys(portal, sharing, sender.just_sent)
         hears_keys = bool(portal.number("GlobalShortcuts", "version"))
         close = parts.pop_all().close
-    return Desktop(
+    return Backend(
         "Wayland", capture, sender, windows, windows, hotkeys, close, sharing,
         places_windows=False, hears_keys=hears_keys,
     )  # fmt: skip

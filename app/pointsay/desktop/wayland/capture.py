@@ -13,7 +13,7 @@ from PIL import Image
 
 from pointsay.desktop.wayland.pipewire import NoVideo, Picture, Video
 from pointsay.desktop.wayland.portal import Portal, Refused
-from pointsay.desktop.wayland.sharing import Session, Sharing
+from pointsay.desktop.wayland.sharing import PortalSession, Sharing
 from pointsay.errors import BadInput, DesktopError
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box, DesktopBox, DesktopPoint
@@ -32,7 +32,7 @@ class PortalCapture:
         self._portal, self._sharing = portal, sharing
         self._taking = threading.Lock()
         self._has_video: bool | None = None  # None until the session has been tried
-        self._session: Session | None = None
+        self._session: PortalSession | None = None
         self._video: Video | None = None
         self._sizes: dict[DesktopBox, tuple[int, int]] = {}  # in pixels
         sharing.on_ended.append(self.close)
@@ -64,7 +64,7 @@ class PortalCapture:
         if video:
             video.close()
 
-    def _streamed(self, session: Session | None) -> list[tuple[DesktopBox, Picture]]:
+    def _streamed(self, session: PortalSession | None) -> list[tuple[DesktopBox, Picture]]:
         """Empty where the session never gave a picture. One that stops giving them is an error."""
         with self._taking:
             if session is not self._session:
@@ -84,7 +84,7 @@ class PortalCapture:
             self._has_video, self._sizes = True, {box: picture.size for box, picture in streamed}
             return streamed
 
-    def _take(self, session: Session) -> list[Picture]:
+    def _take(self, session: PortalSession) -> list[Picture]:
         """A stream that fails or falls silent is replaced: screenshots would bring a dialog of their own."""
         for waits in _WAITS:
             try:
@@ -94,7 +94,7 @@ class PortalCapture:
                 self.close()
         raise fault
 
-    def _connect(self, session: Session) -> Video:
+    def _connect(self, session: PortalSession) -> Video:
         try:
             reply = self._portal.call("ScreenCast.OpenPipeWireRemote", "oa{sv}", session.handle, {})
         except DesktopError as error:
@@ -103,7 +103,7 @@ class PortalCapture:
         self._video = video
         return video
 
-    def _screenshot(self, session: Session | None) -> View:
+    def _screenshot(self, session: PortalSession | None) -> View:
         image = self._screenshot_image()
         if session is None:
             return DesktopBox(Box(0, 0, *image.size)), image

@@ -3,7 +3,7 @@
 import contextlib
 
 from pointsay.desktop.checks import Check, attempt
-from pointsay.desktop.protocols import Desktop
+from pointsay.desktop.protocols import Backend
 from pointsay.desktop.wayland import keymap, spa
 from pointsay.desktop.wayland.portal import Portal, missing
 from pointsay.desktop.wayland.seat import Seat
@@ -14,7 +14,7 @@ from pointsay.errors import DesktopError
 _BY_SCREENSHOT = "so pictures come from the Screenshot portal, which is slower and may flash"
 
 
-def platform_checks(desktop: Desktop) -> list[Check]:
+def platform_checks(desktop: Backend) -> list[Check]:
     with contextlib.closing(Portal()) as portal:
         return [
             attempt("Screen sharing", lambda: _sharing(portal)),
@@ -61,7 +61,7 @@ def _keyboard() -> str:
     return "The layout can be read; characters that it lacks are pasted, except in secrets"
 
 
-def _active_window(desktop: Desktop) -> str:
+def _active_window(desktop: Backend) -> str:
     window = desktop.windows.focused()
     if window is None:
         raise DesktopError(

@@ -20,7 +20,7 @@ _NOT_FOR_HISTORIES = {"x-kde-passwordManagerHint": b"secret"}
 _NOT_CONTENT = {"TARGETS", "SAVE_TARGETS", "MULTIPLE", "TIMESTAMP", "DELETE"}
 
 
-class Offer:
+class ClipboardOffer:
     """Content of ours on the clipboard, by MIME type."""
 
     def __init__(self, content: Mapping[str, bytes]) -> None:
@@ -52,7 +52,7 @@ class Clipboard:
         self._wire, self._seat = wire, seat
         self._kinds: dict[int, list[str]] = {}
         self._selection = 0
-        self._ours: Offer | None = None
+        self._ours: ClipboardOffer | None = None
         self._manager = wire.bind("wl_data_device_manager", 1)
         events: Events = {0: ("u", self._on_offer), 5: ("u", self._on_selection)}
         self._device = wire.send(self._manager, 1, New(events), seat.id)
@@ -71,12 +71,12 @@ class Clipboard:
                 )
         return content
 
-    def put_text(self, text: str) -> Offer:
+    def put_text(self, text: str) -> ClipboardOffer:
         return self.put(dict.fromkeys(_TEXT_KINDS, text.encode()) | _NOT_FOR_HISTORIES)
 
-    def put(self, content: Mapping[str, bytes]) -> Offer:
+    def put(self, content: Mapping[str, bytes]) -> ClipboardOffer:
         """Emptiness is offered too: if the clipboard had no owner, GNOME would bring back the last text."""
-        self._ours = offer = Offer(content)
+        self._ours = offer = ClipboardOffer(content)
         events: Events = {1: ("sh", offer.on_send), 2: ("", offer.on_cancelled)}
         source = self._wire.send(self._manager, 0, New(events))
         for kind in content:

@@ -28,7 +28,7 @@ _MODIFIERS = {
 }
 
 
-class Watch:
+class ShortcutWatch:
     def __init__(self, chords: Mapping[str, Sequence[str]], pressed: Callable[[str], None]) -> None:
         self.chords, self.pressed = chords, pressed
         self.session: str | None = None
@@ -40,7 +40,7 @@ class PortalHotkeys:
 
     def __init__(self, portal: Portal, sharing: Sharing, just_sent: Callable[[], frozenset[str]]) -> None:
         self._portal, self._sharing, self._just_sent = portal, sharing, just_sent
-        self._watches: list[Watch] = []
+        self._watches: list[ShortcutWatch] = []
         self._released = threading.Event()
         self._released.set()
         portal.on(None, "Activated", self._on_activated)
@@ -51,7 +51,7 @@ class PortalHotkeys:
     def watch(
         self, chords: Mapping[str, Sequence[str]], pressed: Callable[[str], None]
     ) -> Callable[[], None]:
-        watch = Watch(chords, pressed)
+        watch = ShortcutWatch(chords, pressed)
         self._watches = [*self._watches, watch]
         if self._sharing.has_control:
             threading.Thread(target=self._bind, args=(watch, watch.ended), daemon=True).start()
@@ -74,7 +74,7 @@ class PortalHotkeys:
         for watch in self._watches:
             self._bind(watch, stop)
 
-    def _bind(self, watch: Watch, stop: threading.Event) -> None:
+    def _bind(self, watch: ShortcutWatch, stop: threading.Event) -> None:
         def closed() -> None:
             watch.session = None
 

@@ -6,7 +6,7 @@ import time
 from pointsay.actions import Button
 from pointsay.actions.keys import MODIFIERS
 from pointsay.desktop.wayland.capture import PortalCapture
-from pointsay.desktop.wayland.keyboard import Keyboard
+from pointsay.desktop.wayland.keyboard import PortalKeyboard
 from pointsay.desktop.wayland.portal import Portal
 from pointsay.desktop.wayland.sharing import Sharing
 from pointsay.desktop.wayland.windows import ActiveWindow
@@ -25,7 +25,7 @@ class PortalInput:
         self, portal: Portal, sharing: Sharing, capture: PortalCapture, receiver: ActiveWindow
     ) -> None:
         self._portal, self._sharing, self._capture = portal, sharing, capture
-        self._keyboard = Keyboard(self._send_key, receiver)
+        self._keyboard = PortalKeyboard(self._send_key, receiver)
         self._buttons: set[Button] = set()
         self._place: DesktopPoint | None = None
         self._moved_at, self._is_there = 0.0, False

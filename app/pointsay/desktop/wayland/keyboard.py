@@ -13,15 +13,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from pointsay.desktop.wayland.clipboard import Clipboard, Offer
-from pointsay.desktop.wayland.keymap import CAPS_LOCK, Keymap, State, Stroke
+from pointsay.desktop.wayland.clipboard import Clipboard, ClipboardOffer
+from pointsay.desktop.wayland.keymap import CAPS_LOCK, KeyCodes, Keymap, LayoutState
 from pointsay.desktop.wayland.seat import Seat
 from pointsay.desktop.wayland.windows import PASSWORD, ActiveWindow
 from pointsay.desktop.wayland.wire import Wire
 from pointsay.desktop.x11 import keysyms
 from pointsay.errors import DesktopError, Stopped, Unsupported
 
-Taps = tuple[Stroke, ...]
+Taps = tuple[KeyCodes, ...]
 
 LIGHTS = Path("/sys/class/leds")
 
@@ -34,17 +34,17 @@ _QUIET_SECONDS = 0.2
 _CODES = {"altright": 100, "optionright": 100, "yen": 124} | {f"f{13 + n}": 183 + n for n in range(12)}
 
 
-class Keyboard:
+class PortalKeyboard:
     def __init__(self, send: Callable[[int, bool], None], receiver: ActiveWindow) -> None:
         self._send, self._receiver = send, receiver
-        self._held: dict[str, Stroke] = {}
+        self._held: dict[str, KeyCodes] = {}
         self._lock = threading.RLock()
 
     def has_key(self, key: str) -> bool:
         keymap = self._seat.keymap()
         if _is_named(key):
             return bool(_named(keymap, key))
-        return any(key in keymap.characters(State(group)) for group in keymap.groups)
+        return any(key in keymap.characters(LayoutState(group)) for group in keymap.groups)
 
     def key(self, key: str, *, down: bool) -> None:
         stroke = self._stroke_for(key) if down and key not in self._held else ()
@@ -96,7 +96,7 @@ class Keyboard:
         return Clipboard(self._wire, self._seat)
 
     @contextlib.contextmanager
-    def _borrowed_focus(self) -> Iterator[State]:
+    def _borrowed_focus(self) -> Iterator[LayoutState]:
         """Qt ignores shortcuts until it has noticed that it is active again, which can take a while."""
         window = self._receiver.focused()
         with self._seat.focus() as state:
@@ -106,12 +106,12 @@ class Keyboard:
         if window:
             self._receiver.activate(window)
 
-    def _stroke_for(self, key: str) -> Stroke:
+    def _stroke_for(self, key: str) -> KeyCodes:
         keymap = self._seat.keymap()
         if _is_named(key):
             stroke = _named(keymap, key)
         else:
-            strokes = [keymap.characters(State(group)).get(key, ()) for group in keymap.groups]
+            strokes = [keymap.characters(LayoutState(group)).get(key, ()) for group in keymap.groups]
             found = set(filter(None, strokes))
             # Under a layout without Latin letters, programs take a shortcut from the layout that has them.
             if len(found) > 1 or (found and not all(strokes) and not key.isalpha()):
@@ -166,7 +166,7 @@ class Keyboard:
                 "a paste. Click a text field first, or switch to a layout that has them."
             )
 
-    def _tap_and_await_reading(self, chord: Stroke, offer: Offer, unread: int) -> bool:
+    def _tap_and_await_reading(self, chord: KeyCodes, offer: ClipboardOffer, unread: int) -> bool:
         """Even Stop waits for this, or a slow program would paste what is put back."""
         seen = offer.readers
         self._tap(chord)
@@ -178,12 +178,12 @@ class Keyboard:
             time.sleep(_QUIET_SECONDS)
         return offer.readers > unread
 
-    def _tap(self, stroke: Stroke) -> None:
+    def _tap(self, stroke: KeyCodes) -> None:
         with self._lock:
             self._press(stroke)
             self._release(stroke)
 
-    def _press(self, stroke: Stroke) -> None:
+    def _press(self, stroke: KeyCodes) -> None:
         try:
             for code in self._not_held(stroke):
                 self._send(code, True)
@@ -192,7 +192,7 @@ class Keyboard:
                 self._release(stroke)
             raise
 
-    def _release(self, stroke: Stroke) -> None:
+    def _release(self, stroke: KeyCodes) -> None:
         for code in self._not_held(stroke[::-1]):
             self._send(code, False)
 
@@ -204,23 +204,23 @@ def _is_named(key: str) -> bool:
     return len(key) > 1 or key in "\t\n\r"
 
 
-def _named(keymap: Keymap, key: str) -> Stroke:
+def _named(keymap: Keymap, key: str) -> KeyCodes:
     if key in _CODES:
         return (_CODES[key],)
     keysym = keysyms.of_key(key)
     return keymap.named_key(keysym) if keysym else ()
 
 
-def _taps(keymap: Keymap, state: State) -> dict[str, Taps]:
+def _taps(keymap: Keymap, state: LayoutState) -> dict[str, Taps]:
     """Caps Lock puts some letters out of reach, such as a French é. It is switched off round those."""
     taps: dict[str, Taps] = {}
     if state.locked & CAPS_LOCK and (switch := _named(keymap, "capslock")):
-        unlocked = keymap.characters(State(state.group, state.locked & ~CAPS_LOCK))
+        unlocked = keymap.characters(LayoutState(state.group, state.locked & ~CAPS_LOCK))
         taps = {character: (switch, stroke, switch) for character, stroke in unlocked.items()}
     return taps | {character: (stroke,) for character, stroke in keymap.characters(state).items()}
 
 
-def _possible_states(keymap: Keymap) -> Sequence[State]:
+def _possible_states(keymap: Keymap) -> Sequence[LayoutState]:
     """The Caps Lock light can be read without the focus."""
     locks = {0, CAPS_LOCK}
     if os.environ.get("XDG_SEAT") or os.environ.get(
@@ -229,4 +229,4 @@ def _possible_states(keymap: Keymap) -> Sequence[State]:
         with contextlib.suppress(OSError, ValueError):
             lights = [int(each.read_text()) for each in LIGHTS.glob("*::capslock/brightness")]
             locks = {CAPS_LOCK if light else 0 for light in lights} or locks
-    return [State(group, locked) for group in keymap.groups for locked in locks]
+    return [LayoutState(group, locked) for group in keymap.groups for locked in locks]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pointsay.errors import Unsupported
 
-Stroke = tuple[int, ...]
+KeyCodes = tuple[int, ...]
 """The evdev codes to press in order: modifiers, then the key."""
 
 CAPS_LOCK = 2  # as a mask of locked modifiers
@@ -34,7 +34,7 @@ _FUNCTIONS = {
 }
 
 
-class State(NamedTuple):
+class LayoutState(NamedTuple):
     """The layout in use, counted from 0, and the modifiers that are locked."""
 
     group: int
@@ -69,13 +69,13 @@ class Keymap:
             raise Unsupported("The desktop's keyboard layout cannot be read. Switch to another one.")
         weakref.finalize(self, xkb.xkb_keymap_unref, self._keymap)
         self.groups = range(xkb.xkb_keymap_num_layouts(self._keymap))
-        self._characters: dict[State, dict[str, Stroke]] = {}
+        self._characters: dict[LayoutState, dict[str, KeyCodes]] = {}
 
-    def characters(self, state: State) -> dict[str, Stroke]:
+    def characters(self, state: LayoutState) -> dict[str, KeyCodes]:
         """The simplest stroke for each character that one stroke can type."""
         if state not in self._characters:
             shift, alt_gr = (self._plain_key(keysym, state) for keysym in (_SHIFT, _ALT_GR))
-            strokes: dict[str, Stroke] = {}
+            strokes: dict[str, KeyCodes] = {}
             for held in ((), shift, alt_gr, shift + alt_gr):
                 for key, code in self._yields("utf32", state, held).items():
                     if code and key in _TYPING_KEYS:
@@ -83,19 +83,19 @@ class Keymap:
             self._characters[state] = strokes
         return self._characters[state]
 
-    def named_key(self, keysym: int) -> Stroke:
+    def named_key(self, keysym: int) -> KeyCodes:
         """The key for Enter, Ctrl and the like, wherever the person has put it; empty if there is none."""
-        found = self._plain_key(keysym, State(0))
+        found = self._plain_key(keysym, LayoutState(0))
         if not found and keysym in _KEYPAD:
-            found = self._plain_key(keysym, State(0, 0x10))  # its digits come with Num Lock
+            found = self._plain_key(keysym, LayoutState(0, 0x10))  # its digits come with Num Lock
         return found
 
-    def _plain_key(self, keysym: int, state: State) -> Stroke:
+    def _plain_key(self, keysym: int, state: LayoutState) -> KeyCodes:
         return next(
             ((key,) for key, each in self._yields("one_sym", state, ()).items() if each == keysym), ()
         )
 
-    def _yields(self, what: str, state: State, held: Stroke) -> dict[int, int]:
+    def _yields(self, what: str, state: LayoutState, held: KeyCodes) -> dict[int, int]:
         xkb = library()
         keyboard = xkb.xkb_state_new(self._keymap)
         xkb.xkb_state_update_mask(keyboard, 0, 0, state.locked, 0, 0, state.group)

@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterator
 
 from pointsay.desktop.protocols import APP_CLASS
-from pointsay.desktop.wayland.keymap import Keymap, State
+from pointsay.desktop.wayland.keymap import Keymap, LayoutState
 from pointsay.desktop.wayland.wire import Events, New, Wire
 from pointsay.errors import DesktopError
 
@@ -28,7 +28,7 @@ class Seat:
         self._text: bytes | None = None
         self._keymap: tuple[bytes, Keymap] | None = None
         self._focused = False
-        self._state: State | None = None
+        self._state: LayoutState | None = None
         self._capabilities = 0
         self._compositor = wire.bind("wl_compositor", 1)
         self._memory = wire.bind("wl_shm", 1)
@@ -55,7 +55,7 @@ class Seat:
         return self._keymap[1]
 
     @contextlib.contextmanager
-    def focus(self) -> Iterator[State]:
+    def focus(self) -> Iterator[LayoutState]:
         """Hold the keyboard with an invisible window. The program that had it gets it back."""
         wire = self._wire
         self.keymap()
@@ -116,4 +116,4 @@ class Seat:
         self._focused = False
 
     def _on_modifiers(self, serial: int, held: int, latched: int, locked: int, group: int) -> None:
-        self._state = State(group, locked)
+        self._state = LayoutState(group, locked)

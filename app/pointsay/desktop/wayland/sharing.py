@@ -45,7 +45,7 @@ class Stream:
 
 
 @dataclass(frozen=True)
-class Session:
+class PortalSession:
     handle: str
     streams: tuple[Stream, ...]
     control: bool
@@ -58,7 +58,7 @@ class Sharing:
         self.on_ended: list[Callable[[], None]] = []
         self.on_control: list[Callable[[threading.Event], None]] = []
         self._portal = portal
-        self._session: Session | None = None
+        self._session: PortalSession | None = None
         self._denial: str | None = None
         self._asking = threading.RLock()
         self._casts = bool(portal.number("ScreenCast", "version"))
@@ -93,11 +93,11 @@ class Sharing:
                     listener(stop)
             time.sleep(_SETTLE_SECONDS)  # the dialog fades, and programs learn of the new devices
 
-    def to_see(self) -> Session | None:
+    def to_see(self) -> PortalSession | None:
         """None where there is no ScreenCast portal."""
         return self._need(control=False) if self._casts else None
 
-    def to_control(self) -> Session:
+    def to_control(self) -> PortalSession:
         return self._need(control=True)
 
     @property
@@ -109,11 +109,11 @@ class Sharing:
         if session:
             self._portal.close_session(session.handle)
 
-    def _granted(self, control: bool) -> Session | None:
+    def _granted(self, control: bool) -> PortalSession | None:
         session = self._session
         return session if session and (session.control or not control) else None
 
-    def _need(self, *, control: bool) -> Session:
+    def _need(self, *, control: bool) -> PortalSession:
         if not self._granted(control):
             with self._asking:
                 if self._denial is None:
@@ -122,7 +122,7 @@ class Sharing:
             return session
         raise Refused(self._denial)
 
-    def _open(self, control: bool, stop: threading.Event) -> Session:
+    def _open(self, control: bool, stop: threading.Event) -> PortalSession:
         kind = _kind(control)
         for portal in dict.fromkeys((kind, "ScreenCast")):
             if not self._portal.number(portal, "version"):
@@ -139,7 +139,7 @@ class Sharing:
         except BaseException:
             self._portal.close_session(handle)
             raise
-        return Session(handle, streams, control)
+        return PortalSession(handle, streams, control)
 
     def _select(self, handle: str, kind: str, stop: threading.Event) -> None:
         memory: Options = {}
@@ -159,7 +159,7 @@ class Sharing:
             sources |= memory
         self._portal.request("ScreenCast.SelectSources", "o", handle, stop=stop, **sources)
 
-    def _wake_devices(self, session: Session) -> None:
+    def _wake_devices(self, session: PortalSession) -> None:
         """GNOME makes its virtual mouse and keyboard on their first event, which is lost."""
         self._portal.call("RemoteDesktop.NotifyPointerMotion", "oa{sv}dd", session.handle, {}, 0.0, 0.0)
         for state in (1, 0):

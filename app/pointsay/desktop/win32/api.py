@@ -16,7 +16,7 @@ PER_MONITOR_AWARE_V2 = -4
 _HANDLE = _POINTER = c_void_p
 
 
-class Point(ctypes.Structure):
+class WinPoint(ctypes.Structure):
     _fields_ = (("x", c_int32), ("y", c_int32))
 
 
@@ -31,14 +31,14 @@ class MouseEvent(ctypes.Structure):
     )  # fmt: skip
 
 
-class KeyEvent(ctypes.Structure):
+class KeyInput(ctypes.Structure):
     _fields_ = (
         ("code", c_uint16), ("scan", c_uint16), ("flags", c_uint32), ("time", c_uint32), ("extra", c_size_t),
     )  # fmt: skip
 
 
 class _EitherEvent(ctypes.Union):
-    _fields_ = (("mouse", MouseEvent), ("key", KeyEvent))
+    _fields_ = (("mouse", MouseEvent), ("key", KeyInput))
 
 
 class Event(ctypes.Structure):
@@ -51,7 +51,7 @@ class Event(ctypes.Structure):
 class Message(ctypes.Structure):
     _fields_ = (
         ("window", _HANDLE), ("kind", c_uint32), ("wparam", c_size_t), ("lparam", c_ssize_t),
-        ("time", c_uint32), ("point", Point), ("private", c_uint32),
+        ("time", c_uint32), ("point", WinPoint), ("private", c_uint32),
     )  # fmt: skip
 
 
@@ -111,7 +111,7 @@ _USER32: dict[str, tuple[Any, ...]] = {
     "SetWindowPos": (c_int, _HANDLE, _HANDLE, *[c_int] * 4, c_uint32),
     "ShowWindowAsync": (c_int, _HANDLE, c_int),
     "VkKeyScanExW": (c_uint16, c_wchar, _HANDLE),
-    "WindowFromPoint": (_HANDLE, Point),
+    "WindowFromPoint": (_HANDLE, WinPoint),
 }
 _DWMAPI: dict[str, tuple[Any, ...]] = {
     "DwmGetWindowAttribute": (c_int32, _HANDLE, c_uint32, _POINTER, c_uint32),

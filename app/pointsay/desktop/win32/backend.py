@@ -1,7 +1,7 @@
 """Puts the Windows backend together."""
 
 from pointsay.desktop.native.trees import Trees
-from pointsay.desktop.protocols import Desktop
+from pointsay.desktop.protocols import Backend
 from pointsay.desktop.win32.api import Api, load
 from pointsay.desktop.win32.capture import Win32Capture
 from pointsay.desktop.win32.hotkeys import Win32Hotkeys
@@ -9,7 +9,7 @@ from pointsay.desktop.win32.input import Win32Input
 from pointsay.desktop.win32.windows import Win32Windows
 
 
-def open_win32(api: Api | None = None) -> Desktop:
+def open_win32(api: Api | None = None) -> Backend:
     api = api or load()
     sender, trees = Win32Input(api), Trees()
     hotkeys = Win32Hotkeys(api, sender)
@@ -18,6 +18,6 @@ def open_win32(api: Api | None = None) -> Desktop:
         hotkeys.close()
         trees.close()
 
-    return Desktop(
+    return Backend(
         "Windows", Win32Capture(api), sender, Win32Windows(api, sender.nudge), trees, hotkeys, close
     )

@@ -4,7 +4,7 @@ import ctypes
 import sys
 from ctypes import c_int32, c_uint16, c_void_p
 
-from pointsay.desktop.win32.api import Point, load
+from pointsay.desktop.win32.api import WinPoint, load
 from pointsay.screen.geometry import Box
 
 _TALLEST_LINE = 48  # at 96 DPI
@@ -21,13 +21,13 @@ def field_role(box: Box, value: str) -> str:
     """Typing into an "entry" replaces what it holds, so a field that may be a document is not called one."""
     api = load()
     with api.real_pixels():
-        if _state_at(Point(*box.centre)) & _PROTECTED:
+        if _state_at(WinPoint(*box.centre)) & _PROTECTED:
             return "password text"
         tall = box.height > _TALLEST_LINE * api.user32.GetDpiForSystem() / 96
     return "text" if tall or "\n" in value or "\r" in value else "entry"
 
 
-def _state_at(point: Point) -> int:
+def _state_at(point: WinPoint) -> int:
     """From Active Accessibility, into which Windows also translates UI Automation."""
     found, child, state = c_void_p(), _Variant(), _Variant()
     if sys.platform == "win32":

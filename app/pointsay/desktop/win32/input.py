@@ -7,7 +7,7 @@ import threading
 from pointsay.actions import Button
 from pointsay.desktop.native.keyboards import SIGNATURE, becomes_true, type_out
 from pointsay.desktop.win32 import keys
-from pointsay.desktop.win32.api import Api, Event, KeyEvent, MouseEvent, Point
+from pointsay.desktop.win32.api import Api, Event, KeyInput, MouseEvent, WinPoint
 from pointsay.desktop.win32.windows import refuse_elevated
 from pointsay.errors import DesktopError, Unsupported
 from pointsay.screen.geometry import DesktopPoint
@@ -38,7 +38,7 @@ class Win32Input:
         self._held: dict[str, list[int]] = {}  # the layout may change before a key is let go
 
     def position(self) -> DesktopPoint:
-        point = Point()
+        point = WinPoint()
         with self._api.real_pixels():
             if not self._user32.GetCursorPos(ctypes.pointer(point)):
                 raise DesktopError(_SHUT_OUT)
@@ -129,7 +129,7 @@ class Win32Input:
     def _refuse_elevated_at_pointer(self) -> None:
         refuse_elevated(self._api, self._user32.GetForegroundWindow())
         with self._api.real_pixels():
-            refuse_elevated(self._api, self._user32.WindowFromPoint(Point(*self.position())))
+            refuse_elevated(self._api, self._user32.WindowFromPoint(WinPoint(*self.position())))
 
     def _send(self, *events: Event) -> None:
         array = (Event * len(events))(*events)
@@ -142,4 +142,4 @@ def _mouse(flags: int, *, x: int = 0, y: int = 0, data: int = 0) -> Event:
 
 
 def _keyboard(code: int, scan: int, flags: int) -> Event:
-    return Event(kind=1, key=KeyEvent(code=code, scan=scan, flags=flags, extra=SIGNATURE))
+    return Event(kind=1, key=KeyInput(code=code, scan=scan, flags=flags, extra=SIGNATURE))

@@ -1,19 +1,19 @@
 """Puts the X11 parts together."""
 
 from pointsay.desktop.atspi.reader import AtSpi
-from pointsay.desktop.protocols import Desktop
+from pointsay.desktop.protocols import Backend
 from pointsay.desktop.x11.capture import X11Capture
-from pointsay.desktop.x11.connection import Connection
+from pointsay.desktop.x11.connection import X11Connection
 from pointsay.desktop.x11.hotkeys import X11Hotkeys
 from pointsay.desktop.x11.input import X11Input
-from pointsay.desktop.x11.keyboard import Keyboard
+from pointsay.desktop.x11.keyboard import X11Keyboard
 from pointsay.desktop.x11.windows import X11Windows
 from pointsay.errors import Unsupported
 
 
-def open_x11(display: str) -> Desktop:
+def open_x11(display: str) -> Backend:
     # Input and damage each wait for events of their own, so they cannot share a connection.
-    queries, sending, damage = connections = [Connection(display) for _ in range(3)]
+    queries, sending, damage = connections = [X11Connection(display) for _ in range(3)]
     with queries.use() as server:
         is_xwayland = server.display.query_extension("XWAYLAND") is not None
     if is_xwayland:  # under sudo or ssh the environment does not give it away
@@ -22,7 +22,7 @@ def open_x11(display: str) -> Desktop:
             "This display is Xwayland, through which a Wayland desktop cannot be seen or controlled. "
             "Start Pointsay as the desktop's own user, with the session's WAYLAND_DISPLAY and XDG_SESSION_TYPE."
         )
-    windows, keyboard = X11Windows(queries), Keyboard(sending)
+    windows, keyboard = X11Windows(queries), X11Keyboard(sending)
     hotkeys, accessibility = X11Hotkeys(queries, keyboard), AtSpi(windows.outlines)
 
     def close() -> None:
@@ -33,6 +33,6 @@ def open_x11(display: str) -> Desktop:
 
     capture = X11Capture(damage)
     hands = X11Input(sending, keyboard)
-    return Desktop(
+    return Backend(
         "X11", capture, hands, windows, accessibility, hotkeys, close, is_holding_click=hands.is_holding_click
     )

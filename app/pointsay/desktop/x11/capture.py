@@ -10,7 +10,7 @@ from mss.exception import ScreenShotError
 from PIL import Image
 from Xlib import X
 
-from pointsay.desktop.x11.connection import Connection, Server
+from pointsay.desktop.x11.connection import Server, X11Connection
 from pointsay.errors import BadInput, DesktopError, Unsupported
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box, DesktopBox, DesktopPoint
@@ -21,7 +21,7 @@ _REPORT_NEW_RECTANGLES = 1
 
 
 class X11Capture:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: X11Connection) -> None:
         self._connection = connection
         self._watched: Server | None = None
         self._damage = 0

@@ -4,15 +4,15 @@ import contextlib
 import os
 
 from pointsay.desktop.checks import Check, attempt
-from pointsay.desktop.protocols import Desktop
-from pointsay.desktop.x11.connection import Connection
+from pointsay.desktop.protocols import Backend
+from pointsay.desktop.x11.connection import X11Connection
 from pointsay.desktop.x11.windows import manager_name
 from pointsay.desktop.x11.xkb import Xkb
 from pointsay.errors import DesktopError
 
 
-def platform_checks(desktop: Desktop) -> list[Check]:
-    with contextlib.closing(Connection(os.environ["DISPLAY"])) as connection:
+def platform_checks(desktop: Backend) -> list[Check]:
+    with contextlib.closing(X11Connection(os.environ["DISPLAY"])) as connection:
         return [
             attempt("Input", lambda: _input(desktop, connection)),
             attempt("Window manager", lambda: _manager(connection), required=False),
@@ -20,14 +20,14 @@ def platform_checks(desktop: Desktop) -> list[Check]:
         ]
 
 
-def _input(desktop: Desktop, connection: Connection) -> str:
+def _input(desktop: Backend, connection: X11Connection) -> str:
     x, y = desktop.input.position()
     with connection.use() as server:
         spare = len(Xkb(server).keymap().spare)
     return f"The pointer is at ({x}, {y}); {spare} spare keys for characters that the layout lacks"
 
 
-def _manager(connection: Connection) -> str:
+def _manager(connection: X11Connection) -> str:
     with connection.use() as server:
         name = manager_name(server)
     if not name:
@@ -35,7 +35,7 @@ def _manager(connection: Connection) -> str:
     return name
 
 
-def _accessibility(desktop: Desktop) -> str:
+def _accessibility(desktop: Backend) -> str:
     nodes = desktop.accessibility.nodes(desktop.capture.grab(), desktop.windows.stack())
     if not nodes:
         raise DesktopError(

@@ -30,7 +30,7 @@ def packed(major: int, minor: int, body: bytes) -> bytes:
     return struct.pack("=BBH", major, minor, 1 + len(body) // 4) + body
 
 
-class Reply(rq.ReplyRequest):  # type: ignore[misc]
+class PendingReply(rq.ReplyRequest):  # type: ignore[misc]
     """The answer to a request that is on its way. Ask many, then read them: that is one round trip."""
 
     _reply = None  # Xlib looks for the name
@@ -68,7 +68,7 @@ class _Command(rq.Request):  # type: ignore[misc]
 
 
 class Server:
-    """An open connection. Only the thread inside `Connection.use` may touch it."""
+    """An open connection. Only the thread inside `X11Connection.use` may touch it."""
 
     def __init__(self, name: str) -> None:
         try:
@@ -94,8 +94,8 @@ class Server:
             raise Unsupported(f"This X server lacks the {name} extension. Start it with `+extension {name}`.")
         return self._extensions[name]
 
-    def ask(self, major: int, minor: int, body: bytes) -> Reply:
-        return Reply(self.display.display, packed(major, minor, body))
+    def ask(self, major: int, minor: int, body: bytes) -> PendingReply:
+        return PendingReply(self.display.display, packed(major, minor, body))
 
     def tell(self, major: int, minor: int, body: bytes) -> None:
         _Command(self.display.display, packed(major, minor, body))
@@ -106,7 +106,7 @@ class Server:
     def window(self, window: int) -> Any:
         return self.display.create_resource_object("window", window)
 
-    def property(self, window: int, name: str) -> Reply:
+    def property(self, window: int, name: str) -> PendingReply:
         body = struct.pack("=5I", window, self.atom(name), 0, 0, _MAX_PROPERTY_WORDS)
         return self.ask(_GET_PROPERTY, 0, body)
 
@@ -119,7 +119,7 @@ class Server:
         return events
 
 
-class Connection:
+class X11Connection:
     """Opens on first use, and again after a fault."""
 
     def __init__(self, name: str) -> None:

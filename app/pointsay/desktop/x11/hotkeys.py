@@ -9,10 +9,10 @@ from Xlib import X
 
 from pointsay.actions.keys import MODIFIERS
 from pointsay.desktop.x11 import keysyms
-from pointsay.desktop.x11.connection import Connection
+from pointsay.desktop.x11.connection import X11Connection
 from pointsay.desktop.x11.key_events import KeyEvents
-from pointsay.desktop.x11.keyboard import Keyboard
-from pointsay.desktop.x11.xkb import MAIN_KEYBOARD, Keymap, Xkb
+from pointsay.desktop.x11.keyboard import X11Keyboard
+from pointsay.desktop.x11.xkb import MAIN_KEYBOARD, Xkb, XkbKeymap
 from pointsay.errors import NoDisplay, Unsupported
 
 _US_LETTERS = {
@@ -24,7 +24,7 @@ _log = logging.getLogger(__name__)
 
 
 class X11Hotkeys:
-    def __init__(self, connection: Connection, keyboard: Keyboard) -> None:
+    def __init__(self, connection: X11Connection, keyboard: X11Keyboard) -> None:
         self._connection = connection
         self._keyboard = keyboard
         self._watches: list[_Watch] = []
@@ -59,7 +59,7 @@ class X11Hotkeys:
 
 class _Watch:
     def __init__(
-        self, connection: Connection, chords: dict[str, Sequence[str]], pressed: Callable[[str], None]
+        self, connection: X11Connection, chords: dict[str, Sequence[str]], pressed: Callable[[str], None]
     ) -> None:
         self._connection, self._chords, self._pressed = connection, chords, pressed
         self.ended = False
@@ -96,7 +96,7 @@ class _Watch:
                 self._pressed(name)
 
 
-def _is_chord(keymap: Keymap, group: int, keys: Sequence[str], keycode: int, held: int) -> bool:
+def _is_chord(keymap: XkbKeymap, group: int, keys: Sequence[str], keycode: int, held: int) -> bool:
     wanted = 0
     for key in MODIFIERS.intersection(keys):
         either_side = keymap.find(keysyms.of_key(key.removesuffix("right")), group)

@@ -15,8 +15,8 @@ from Xlib.ext.xtest import fake_input
 
 from pointsay.actions import Button
 from pointsay.desktop.x11 import keysyms
-from pointsay.desktop.x11.connection import Connection
-from pointsay.desktop.x11.keyboard import Keyboard
+from pointsay.desktop.x11.connection import X11Connection
+from pointsay.desktop.x11.keyboard import X11Keyboard
 from pointsay.errors import Unsupported
 from pointsay.screen.geometry import DesktopPoint
 
@@ -25,7 +25,7 @@ _PYAUTOGUI = threading.Lock()
 
 
 class X11Input:
-    def __init__(self, connection: Connection, keyboard: Keyboard) -> None:
+    def __init__(self, connection: X11Connection, keyboard: X11Keyboard) -> None:
         self._connection = connection
         self._keyboard = keyboard
 

@@ -13,10 +13,10 @@ from typing import NamedTuple
 from Xlib import X
 
 from pointsay.desktop.x11 import keysyms
-from pointsay.desktop.x11.connection import Connection
+from pointsay.desktop.x11.connection import X11Connection
 from pointsay.desktop.x11.receiver import announce_layout, catch_up, takes_pings
 from pointsay.desktop.x11.windows import focus_line
-from pointsay.desktop.x11.xkb import Keymap, Stroke, Xkb
+from pointsay.desktop.x11.xkb import Xkb, XkbKeymap, XkbStroke
 from pointsay.errors import DesktopError, Stopped, Unsupported
 
 _KEYS_AHEAD = 64
@@ -35,8 +35,8 @@ class _Press(NamedTuple):
     group: int | None
 
 
-class Keyboard:
-    def __init__(self, connection: Connection) -> None:
+class X11Keyboard:
+    def __init__(self, connection: X11Connection) -> None:
         self._connection = connection
         self._held: dict[str, _Press] = {}
         self._borrowed: set[int] = set()
@@ -84,7 +84,7 @@ class Keyboard:
             yield Xkb(server)
             server.events()
 
-    def _stroke_for_key(self, xkb: Xkb, keymap: Keymap, key: str) -> Stroke | None:
+    def _stroke_for_key(self, xkb: Xkb, keymap: XkbKeymap, key: str) -> XkbStroke | None:
         keysym, state = keysyms.of_key(key), xkb.state()
         stroke = keymap.find(keysym, state.group)
         if keysym == _RIGHT_ALT and not stroke:
@@ -94,7 +94,7 @@ class Keyboard:
             return None
         return stroke
 
-    def _free_keys(self, keymap: Keymap) -> list[int]:
+    def _free_keys(self, keymap: XkbKeymap) -> list[int]:
         free = sorted(set(keymap.spare) - self.held_keycodes())
         if not free:
             raise Unsupported(
@@ -103,11 +103,11 @@ class Keyboard:
             )
         return free
 
-    def _borrow_one(self, xkb: Xkb, keymap: Keymap, key: str) -> Stroke:
+    def _borrow_one(self, xkb: Xkb, keymap: XkbKeymap, key: str) -> XkbStroke:
         keycode = self._free_keys(keymap)[0]
         shifted = key.upper() if len(key) == 1 else key
         self._borrow(xkb, {keycode: (keysyms.of_key(key), keysyms.of_key(shifted))})
-        return Stroke(keycode)
+        return XkbStroke(keycode)
 
     def _borrow(self, xkb: Xkb, changes: dict[int, tuple[int, ...]]) -> None:
         self._borrowed.update(changes)
@@ -119,12 +119,12 @@ class Keyboard:
             # Chromium reads text through a second connection, which must have heard of the change first.
             catch_up(self._connection, _PARTING_SECONDS)
 
-    def _prepare(self, keymap: Keymap, group: int, wanted: list[int]) -> tuple[list[Stroke], bool]:
+    def _prepare(self, keymap: XkbKeymap, group: int, wanted: list[int]) -> tuple[list[XkbStroke], bool]:
         """Strokes for as many of `wanted` as there are spare keys for, and whether any were borrowed."""
         found = {keysym: keymap.find(keysym, group) for keysym in wanted}
         missing = [keysym for keysym, stroke in found.items() if stroke is None]
         if missing:
-            slots = [Stroke(key, shift) for shift in (0, X.ShiftMask) for key in self._free_keys(keymap)]
+            slots = [XkbStroke(key, shift) for shift in (0, X.ShiftMask) for key in self._free_keys(keymap)]
             changes: dict[int, tuple[int, ...]] = {}
             for keysym, slot in zip(missing, slots, strict=False):
                 found[keysym] = slot
@@ -149,7 +149,7 @@ class Keyboard:
                 self._told.clear()
                 self._borrowed -= keycodes
 
-    def _tap_all(self, keymap: Keymap, strokes: list[Stroke], stop: threading.Event) -> None:
+    def _tap_all(self, keymap: XkbKeymap, strokes: list[XkbStroke], stop: threading.Event) -> None:
         previous = None
         for stroke in strokes:
             if stroke.keycode == previous:
@@ -163,7 +163,7 @@ class Keyboard:
                     )
                 stop.wait(0.01)
 
-    def _tap(self, keymap: Keymap, stroke: Stroke, stop: threading.Event) -> bool:
+    def _tap(self, keymap: XkbKeymap, stroke: XkbStroke, stop: threading.Event) -> bool:
         """False while a person holds a modifier: reaching for Stop must not turn text into shortcuts."""
         if stop.is_set():
             raise Stopped
@@ -181,7 +181,7 @@ class Keyboard:
             raise Stopped
         raise DesktopError("The program stopped answering, so some of the text may be missing. Check it.")
 
-    def _press(self, xkb: Xkb, keymap: Keymap, stroke: Stroke) -> _Press:
+    def _press(self, xkb: Xkb, keymap: XkbKeymap, stroke: XkbStroke) -> _Press:
         num_lock, group = stroke.modifiers & keymap.num_lock, None
         if num_lock or stroke.group is not None:
             state = xkb.state()

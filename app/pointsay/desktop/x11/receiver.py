@@ -14,7 +14,7 @@ import psutil
 from Xlib import X
 from Xlib.protocol.event import ClientMessage, MappingNotify
 
-from pointsay.desktop.x11.connection import Connection, Server
+from pointsay.desktop.x11.connection import Server, X11Connection
 from pointsay.desktop.x11.windows import focus_line
 
 _POLL_SECONDS = 0.002
@@ -23,7 +23,7 @@ _AT_WORK = (psutil.STATUS_RUNNING, psutil.STATUS_STOPPED, psutil.STATUS_DISK_SLE
 _tokens = itertools.count(1)
 
 
-def catch_up(connection: Connection, patience: float, stop: threading.Event | None = None) -> bool:
+def catch_up(connection: X11Connection, patience: float, stop: threading.Event | None = None) -> bool:
     """False if the program is still behind after `patience` seconds, or when `stop` is set."""
     deadline = time.monotonic() + patience
     with connection.use() as server:

@@ -7,7 +7,7 @@ from Xlib import X
 from Xlib.protocol.event import ClientMessage
 
 from pointsay.desktop.protocols import APP_CLASS
-from pointsay.desktop.x11.connection import Connection, Reply, Server
+from pointsay.desktop.x11.connection import PendingReply, Server, X11Connection
 from pointsay.errors import DesktopError
 from pointsay.screen.geometry import Box, DesktopBox
 from pointsay.screen.scene import Window
@@ -21,7 +21,7 @@ _FOCUS_SECONDS = 3.0
 
 
 class X11Windows:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: X11Connection) -> None:
         self._connection = connection
 
     def stack(self) -> list[Window]:
@@ -92,11 +92,11 @@ def _ask_for_focus(server: Server, window: int) -> None:
         server.window(window).set_input_focus(X.RevertToPointerRoot, X.CurrentTime)
 
 
-def _about(server: Server, request: int, window: int) -> Reply:
+def _about(server: Server, request: int, window: int) -> PendingReply:
     return server.ask(request, 0, struct.pack("=I", window))
 
 
-def _parent(tree: Reply) -> int:
+def _parent(tree: PendingReply) -> int:
     return int(struct.unpack_from("=I", tree.read(), 12)[0]) if tree.read() else X.NONE
 
 
@@ -155,7 +155,9 @@ def _box(geometry: bytes, shadow: list[int]) -> Box:
     return Box(x + left, y + top, x + width + 2 * border - right, y + height + 2 * border - bottom)
 
 
-def _window(server: Server, client: int, box: Box, facts: dict[str, Reply], *, unmanaged: bool) -> Window:
+def _window(
+    server: Server, client: int, box: Box, facts: dict[str, PendingReply], *, unmanaged: bool
+) -> Window:
     types = facts["_NET_WM_WINDOW_TYPE"].numbers()
 
     def is_one_of(names: tuple[str, ...]) -> bool:

@@ -27,13 +27,13 @@ _NUM_LOCK = 0xFF7F
 _MAIN_BLOCK = range(9, 67)
 
 
-class State(NamedTuple):
+class XkbState(NamedTuple):
     held: int
     locked: int
     group: int
 
 
-class Stroke(NamedTuple):
+class XkbStroke(NamedTuple):
     """A key, with the modifiers and the layout group under which it gives a certain keysym."""
 
     keycode: int
@@ -52,7 +52,7 @@ class _Key(NamedTuple):
     groups: list[tuple[int, ...]]
 
 
-class Keymap:
+class XkbKeymap:
     def __init__(self, reply: bytes) -> None:
         self.limits = reply[10:12]
         self._types: list[_Type] = []
@@ -97,31 +97,31 @@ class Keymap:
         groups = self._keys[keycode].groups
         return groups[0][0] if groups else X.NoSymbol
 
-    def strokes(self, keysym: int) -> list[Stroke]:
+    def strokes(self, keysym: int) -> list[XkbStroke]:
         return self._strokes.get(keysym, [])
 
-    def find(self, keysym: int, group: int) -> Stroke | None:
+    def find(self, keysym: int, group: int) -> XkbStroke | None:
         """The way a person would type `keysym` while layout `group` is active."""
 
-        def effort(stroke: Stroke) -> tuple[bool, bool, int]:
+        def effort(stroke: XkbStroke) -> tuple[bool, bool, int]:
             return stroke.group not in (None, group), stroke.keycode not in _MAIN_BLOCK, stroke.modifiers
 
         return min(self.strokes(keysym), key=effort, default=None)
 
     @functools.cached_property
-    def _strokes(self) -> dict[int, list[Stroke]]:
-        strokes: dict[int, list[Stroke]] = {}
+    def _strokes(self) -> dict[int, list[XkbStroke]]:
+        strokes: dict[int, list[XkbStroke]] = {}
         for keysym, stroke in self._every_stroke():
             strokes.setdefault(keysyms.canonical(keysym), []).append(stroke)
         return strokes
 
-    def _every_stroke(self) -> Iterator[tuple[int, Stroke]]:
+    def _every_stroke(self) -> Iterator[tuple[int, XkbStroke]]:
         usable = sum(self.level_keys) | self.num_lock
         for keycode, key in self._keys.items():
             for group, symbols in enumerate(key.groups):
                 for mask, level in self._types[key.types[group]].levels.items():
                     if not mask & ~usable and level < len(symbols) and symbols[level]:
-                        yield symbols[level], Stroke(keycode, mask, group if len(key.groups) > 1 else None)
+                        yield symbols[level], XkbStroke(keycode, mask, group if len(key.groups) > 1 else None)
 
     def rewritten(self, changes: Mapping[int, tuple[int, ...]]) -> bytes:
         """The body of a SetMap request, after its device, that changes these keys and no others."""
@@ -139,7 +139,7 @@ class Keymap:
         return struct.pack("=HH2s2xBBH18x", _SYMBOLS, 0, self.limits, span.start, len(span), total) + keys
 
 
-_parsed = functools.lru_cache(maxsize=4)(Keymap)
+_parsed = functools.lru_cache(maxsize=4)(XkbKeymap)
 
 
 class Xkb:
@@ -148,16 +148,16 @@ class Xkb:
         self._opcode = server.extension("XKEYBOARD").major_opcode
         server.ask(self._opcode, _USE_EXTENSION, struct.pack("=HH", 1, 0))
 
-    def keymap(self, device: int = XTEST_KEYBOARD) -> Keymap:
+    def keymap(self, device: int = XTEST_KEYBOARD) -> XkbKeymap:
         body = struct.pack("=HH20x", device, _TYPES | _SYMBOLS | _MODIFIER_MAP)
         reply = self.server.ask(self._opcode, _GET_MAP, body).read()
         if not reply:
             raise DesktopError("The X server would not give its keyboard layout. Run `pointsay doctor`.")
         return _parsed(bytes(4) + reply[4:])  # without the serial number, equal layouts are parsed once
 
-    def state(self) -> State:
+    def state(self) -> XkbState:
         reply = self.server.ask(self._opcode, _GET_STATE, struct.pack("=H", _CORE)).read()
-        return State(held=reply[9], locked=reply[11], group=reply[12])
+        return XkbState(held=reply[9], locked=reply[11], group=reply[12])
 
     def lock(self, mask: int, locked: int, group: int | None = None) -> None:
         """Set the locks in `mask` as they are in `locked`, and switch to layout `group`."""

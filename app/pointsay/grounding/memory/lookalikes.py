@@ -22,7 +22,7 @@ _MOST = 200
 
 
 @dataclass(frozen=True)
-class Place:
+class Lookalike:
     box: Box
     element: Element | None = None
 
@@ -44,17 +44,19 @@ def same_text(one: str, other: str) -> bool:
     return Levenshtein.distance(first[:-1], second[:-1], score_cutoff=1) <= 1 and first[-1] == second[-1]
 
 
-def lookalikes(target: Fingerprint, frame: Frame, reading: Reading) -> list[Place]:
+def lookalikes(target: Fingerprint, frame: Frame, reading: Reading) -> list[Lookalike]:
     controls = [element for element in reading.elements if not element.role.is_container]
     if target.text:
         named = [each for each in controls if same_text(identity(each), target.text)]
         kin = [each for each in named if (each.role in INPUTS) == (target.role in INPUTS)]
-        return _distinct([Place(each.box, each) for each in [e for e in kin if e.role == target.role] or kin])
+        return _distinct(
+            [Lookalike(each.box, each) for each in [e for e in kin if e.role == target.role] or kin]
+        )
     look = decode_image(target.look)
     if _grey(look).std() < _FLAT:
         return []
-    shaped = [Place(each.box, each) for each in controls if _has_the_shape(look, frame, each.box)]
-    return _distinct([*shaped, *(Place(box) for box in _copies(look, frame) if look.size == target.size)])
+    shaped = [Lookalike(each.box, each) for each in controls if _has_the_shape(look, frame, each.box)]
+    return _distinct([*shaped, *(Lookalike(box) for box in _copies(look, frame) if look.size == target.size)])
 
 
 def is_as_flat(target: Fingerprint, frame: Frame, box: Box) -> bool:
@@ -98,8 +100,8 @@ def _copies(look: Image.Image, frame: Frame) -> list[Box]:
     return boxes
 
 
-def _distinct(places: list[Place]) -> list[Place]:
-    kept: list[Place] = []
+def _distinct(places: list[Lookalike]) -> list[Lookalike]:
+    kept: list[Lookalike] = []
     for place in places[:_MOST]:
         if not any(
             other.box.contains(place.box.centre) or place.box.contains(other.box.centre) for other in kept

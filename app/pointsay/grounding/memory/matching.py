@@ -3,7 +3,7 @@
 import math
 
 from pointsay.grounding.memory.fingerprint import Fingerprint, Neighbour
-from pointsay.grounding.memory.lookalikes import Place, identity, is_as_flat, lookalikes, same_text
+from pointsay.grounding.memory.lookalikes import Lookalike, identity, is_as_flat, lookalikes, same_text
 from pointsay.grounding.result import Candidate
 from pointsay.perception.elements import INPUTS, Element, Reading, Role
 from pointsay.screen.frame import Frame
@@ -37,7 +37,7 @@ def fingerprint(target: Candidate, frame: Frame, reading: Reading) -> Fingerprin
         ),
         line_height=reading.text_height,
     )
-    me = Place(box, element)
+    me = Lookalike(box, element)
     twins = [each for each in lookalikes(draft, frame, reading) if not each.box.contains(box.centre)]
     neighbours = _neighbours(me, reading)
     if twins:
@@ -77,7 +77,7 @@ def recognise(target: Fingerprint, frame: Frame, reading: Reading) -> Candidate 
     return Candidate(point, box, target.text, 0.99, element.role if element else None, f"remembered{row}")
 
 
-def _texts(place: Place | None, reading: Reading) -> list[Element]:
+def _texts(place: Lookalike | None, reading: Reading) -> list[Element]:
     """The fixed texts that share a window with `place`."""
     window = place.element.window if place and place.element else None
     return [
@@ -93,7 +93,7 @@ def _on_line(box: Box, other: Box) -> bool:
     return abs(box.centre.y - other.centre.y) < max(min(box.height, 3 * other.height), other.height) / 2
 
 
-def _neighbours(place: Place, reading: Reading) -> list[Neighbour]:
+def _neighbours(place: Lookalike, reading: Reading) -> list[Neighbour]:
     centre, line = place.box.centre, reading.text_height
     texts = [each for each in _texts(place, reading) if len(each.text) <= _LONGEST_TEXT]
     texts.sort(key=lambda each: math.dist(each.box.centre, centre))
@@ -116,7 +116,9 @@ def _neighbours(place: Place, reading: Reading) -> list[Neighbour]:
     ]
 
 
-def _pointed_at(neighbour: Neighbour, places: list[Place], reading: Reading, line: float) -> list[Place]:
+def _pointed_at(
+    neighbour: Neighbour, places: list[Lookalike], reading: Reading, line: float
+) -> list[Lookalike]:
     """For each text like `neighbour`, the place that lies to it most as the target did."""
     chosen = []
     for anchor in _texts(None, reading):
@@ -136,7 +138,7 @@ def _pointed_at(neighbour: Neighbour, places: list[Place], reading: Reading, lin
 
 
 def _has_its_neighbours(
-    place: Place, votes: dict[Neighbour, list[Place]], reading: Reading, line: float
+    place: Lookalike, votes: dict[Neighbour, list[Lookalike]], reading: Reading, line: float
 ) -> bool:
     telling = [place in places for each, places in votes.items() if each.telling]
     if telling:
@@ -150,7 +152,7 @@ def _has_its_neighbours(
 
 
 def _is_replaced(
-    lost: Neighbour, place: Place, votes: dict[Neighbour, list[Place]], reading: Reading
+    lost: Neighbour, place: Lookalike, votes: dict[Neighbour, list[Lookalike]], reading: Reading
 ) -> bool:
     """Whether strange text stands on the side where `lost` was: then this is a lookalike in another row."""
     return any(
@@ -161,7 +163,7 @@ def _is_replaced(
     )
 
 
-def _flat_places(target: Fingerprint, frame: Frame, reading: Reading, line: float) -> list[Place]:
+def _flat_places(target: Fingerprint, frame: Frame, reading: Reading, line: float) -> list[Lookalike]:
     """A target with neither words nor shape is where most of its neighbours agree that it is."""
     if target.text:
         return []
@@ -178,5 +180,5 @@ def _flat_places(target: Fingerprint, frame: Frame, reading: Reading, line: floa
     box = Box(0, 0, width, height).moved(x - width // 2, y - height // 2)
     element = reading.at(box.centre)
     if target.role in INPUTS and element and element.role in INPUTS:
-        return [Place(element.box, element)]
-    return [Place(box)] if box.share_inside(frame.box) == 1 and is_as_flat(target, frame, box) else []
+        return [Lookalike(element.box, element)]
+    return [Lookalike(box)] if box.share_inside(frame.box) == 1 and is_as_flat(target, frame, box) else []

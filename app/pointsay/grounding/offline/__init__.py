@@ -1,5 +1,11 @@
-"""Finding a described thing on the screen with no vision model, key or network."""
+"""Finding a described thing on the screen with no vision model, key or network.
 
+Other packages use the names here, and none of the modules behind them.
+"""
+
+from pointsay.grounding.offline.description import Description
 from pointsay.grounding.offline.locator import OfflineLocator
+from pointsay.grounding.offline.parser import parse_description
+from pointsay.grounding.offline.text import stem, words_of
 
-__all__ = ["OfflineLocator"]
+__all__ = ["Description", "OfflineLocator", "parse_description", "stem", "words_of"]

@@ -16,7 +16,7 @@ _FILLER = {"the", "a", "an", "on", "box", "menu", *(word for role in Role for wo
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Opinions:
     description: str
     offline: Result | None  # None when only the model is asked
     spots: Sequence[Spot]  # the model's answer, then any rivals that it named
@@ -39,7 +39,7 @@ class Evidence:
         return self.offline.status == "not_found" if self.offline else self.spots[0].is_blank
 
 
-def weigh(evidence: Evidence, *, confirmed: bool, denied: bool) -> Result:
+def weigh(evidence: Opinions, *, confirmed: bool, denied: bool) -> Result:
     """`confirmed` is whether a closer look found the same thing; `denied`, whether it said "not there"."""
     offline = evidence.offline or Result("not_found")
     if not evidence.spots:
@@ -83,7 +83,7 @@ def _agreed(description: str, chosen: Candidate, offline: Result) -> Result:
     return _result("found", [_with(chosen, max(chosen.confidence, AGREED), chosen.reason), *others])
 
 
-def _is_likely_guess(evidence: Evidence) -> bool:
+def _is_likely_guess(evidence: Opinions) -> bool:
     """A model that never refuses repeats its guess, so a name unlike the element's stays in doubt."""
     element, wanted = evidence.spots[0].element, _words(evidence.description)
     if evidence.refuses or not element:

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from pointsay.grounding.vision.calibration import Calibration, Ceiling, save_calibration
 from pointsay.grounding.vision.calibration_cards import Card, draw_card
 from pointsay.grounding.vision.config import GrounderConfig
-from pointsay.grounding.vision.fitting import Fit, Sample, best_fit, ceiling_over, scale_fit
-from pointsay.grounding.vision.model import Sighting, VisionModel
+from pointsay.grounding.vision.fitting import Sample, SpaceFit, best_fit, ceiling_over, scale_fit
+from pointsay.grounding.vision.model import ModelAnswer, VisionModel
 from pointsay.grounding.vision.sizing import Size
 from pointsay.grounding.vision.spaces import Space
 from pointsay.llm.errors import TooLarge
@@ -59,14 +59,14 @@ class _Trial:
         ceiling = await self._find_ceiling(samples[0].sent, fit) if fit.space.span is None else None
         return await self._check(dataclasses.replace(failed, space=fit.space, ceiling=ceiling))
 
-    async def _find_ceiling(self, sent: Size, first: Fit) -> Ceiling | None:
+    async def _find_ceiling(self, sent: Size, first: SpaceFit) -> Ceiling | None:
         """Only a count of pixels is upset by a hidden resize, which may begin at any size up to 4K."""
         sizes = (_TALL,) if first.scale < 1 else (_WIDE_4K, _TALL_4K)
         trials = [await self._try_size(size, first.space) for size in sizes]
         fits = [(sent, first), *filter(None, trials)]
         return None if all(trials) and all(fit.scale == 1 for _, fit in fits) else ceiling_over(fits)
 
-    async def _try_size(self, size: Size, space: Space) -> tuple[Size, Fit] | None:
+    async def _try_size(self, size: Size, space: Space) -> tuple[Size, SpaceFit] | None:
         """None when pictures of this size cannot be relied on."""
         try:
             samples = [each for place in _SCALE_PLACES for each in await self._sample(size, place)]
@@ -91,7 +91,7 @@ class _Trial:
         _, sighting = await self._show(size, place)
         return [Sample(sighting.written, sighting.seen, place)] if sighting.written else []
 
-    async def _show(self, size: Size, place: tuple[float, float]) -> tuple[Card, Sighting]:
+    async def _show(self, size: Size, place: tuple[float, float]) -> tuple[Card, ModelAnswer]:
         self._shown += 1
         self._progress(self._shown)
         card = await asyncio.to_thread(draw_card, size, place)

@@ -22,7 +22,7 @@ class Sample(NamedTuple):
     truth: tuple[float, float]  # in shares of the width and height
 
 
-class Fit(NamedTuple):
+class SpaceFit(NamedTuple):
     space: Space
     scale: float  # how much of its size a picture has left when the model sees it
     misses: list[float]
@@ -36,7 +36,7 @@ class Fit(NamedTuple):
         return statistics.fmean(min(miss, _NEAR) for miss in self.misses)
 
 
-def best_fit(samples: Sequence[Sample], expected: Space) -> Fit:
+def best_fit(samples: Sequence[Sample], expected: Space) -> SpaceFit:
     """The likeliest way of counting, for pictures of one size."""
     usual = [_fit(samples, space) for space in _usual_spaces(expected)]
     least = min(fit.cost for fit in usual)
@@ -44,12 +44,12 @@ def best_fit(samples: Sequence[Sample], expected: Space) -> Fit:
     return _unless_beaten(best, min(_measured_fits(samples, expected), key=lambda fit: fit.cost))
 
 
-def scale_fit(samples: Sequence[Sample], space: Space) -> Fit:
+def scale_fit(samples: Sequence[Sample], space: Space) -> SpaceFit:
     """Whether pictures of this size were shrunk, for a model known to count pixels."""
     return _unless_beaten(_fit(samples, space), _shrunk(samples, space))
 
 
-def ceiling_over(fits: Sequence[tuple[Size, Fit]]) -> Ceiling:
+def ceiling_over(fits: Sequence[tuple[Size, SpaceFit]]) -> Ceiling:
     """Limits that no picture passed on by the server exceeded.
 
     Servers limit the long side, the short side or the area. Staying within all three, as seen, is safe
@@ -71,7 +71,7 @@ def _usual_spaces(expected: Space) -> Iterator[Space]:
                 yield Space(span, expected.y_first, swapped, padded and span is not None)
 
 
-def _measured_fits(samples: Sequence[Sample], expected: Space) -> Iterator[Fit]:
+def _measured_fits(samples: Sequence[Sample], expected: Space) -> Iterator[SpaceFit]:
     for swapped in (False, True):
         pixels = Space(None, expected.y_first, swapped)
         yield _shrunk(samples, pixels)
@@ -79,11 +79,11 @@ def _measured_fits(samples: Sequence[Sample], expected: Space) -> Iterator[Fit]:
         yield _fit(samples, dataclasses.replace(pixels, span=max(span, 1)))
 
 
-def _shrunk(samples: Sequence[Sample], space: Space) -> Fit:
+def _shrunk(samples: Sequence[Sample], space: Space) -> SpaceFit:
     return _fit(samples, space, min(max(_stretch(samples, space), 0.05), 1))
 
 
-def _unless_beaten(plain: Fit, measured: Fit) -> Fit:
+def _unless_beaten(plain: SpaceFit, measured: SpaceFit) -> SpaceFit:
     """A measured factor can always soak up some noise, so it has to do much better."""
     gains = [min(a, _NEAR) - 2 * min(b, _NEAR) for a, b in zip(plain.misses, measured.misses, strict=True)]
     return measured if statistics.median(gains) > _EXACT else plain
@@ -98,9 +98,9 @@ def _stretch(samples: Sequence[Sample], space: Space) -> float:
     return statistics.median(ratios)
 
 
-def _fit(samples: Sequence[Sample], space: Space, scale: float = 1) -> Fit:
+def _fit(samples: Sequence[Sample], space: Space, scale: float = 1) -> SpaceFit:
     def miss(sample: Sample) -> float:
         axes = zip(space.position(sample.written, sample.sent), sample.truth, sample.sent, strict=True)
         return math.hypot(*((said / scale - true) * side for said, true, side in axes)) / max(sample.sent)
 
-    return Fit(space, scale, [miss(sample) for sample in samples])
+    return SpaceFit(space, scale, [miss(sample) for sample in samples])

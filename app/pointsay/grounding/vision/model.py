@@ -12,7 +12,7 @@ from pointsay.grounding.result import checked_description
 from pointsay.grounding.vision import image_encoding
 from pointsay.grounding.vision.calibration import Calibration, load_calibration
 from pointsay.grounding.vision.config import GrounderConfig, dialect_of, own_pattern, takes_calibration
-from pointsay.grounding.vision.reply_parser import Answer, is_whole_answer, parse_reply, without_thoughts
+from pointsay.grounding.vision.reply_parser import ParsedReply, is_whole_answer, parse_reply, without_thoughts
 from pointsay.grounding.vision.sizing import Size
 from pointsay.grounding.vision.spaces import ModelPoint
 from pointsay.llm import ChatClient, Reply
@@ -31,7 +31,7 @@ _PLACE_IN_CROP = 0.42  # off the middle, so that a model that always names the m
 
 
 @dataclass(frozen=True)
-class Sighting:
+class ModelAnswer:
     """What a model made of one picture. The first of `points` is its answer; any others are rivals."""
 
     points: tuple[ImagePoint, ...]
@@ -73,7 +73,7 @@ class VisionModel:
         insist: bool = True,
         enlarge: float = 1,
         given: str | None = None,
-    ) -> Sighting:
+    ) -> ModelAnswer:
         """With `insist`, a muddled reply is asked for again. `given` is the frame in base64."""
         question = self.dialect.question.format(checked_description(description))
         sent, seen = self._sizes(round(frame.image.width * enlarge), round(frame.image.height * enlarge))
@@ -88,11 +88,13 @@ class VisionModel:
             mapped = [space.to_image(point, seen, frame.image.size) for point in answer.points]
             points = tuple(filter(None, mapped))
             if points or answer.absent or not insist or tries < 1:
-                return Sighting(points, answer.absent, tuple(replies), next(iter(answer.points), None), seen)
+                return ModelAnswer(
+                    points, answer.absent, tuple(replies), next(iter(answer.points), None), seen
+                )
 
     async def look_closer(
         self, frame: Frame, description: str, near: ImagePoint, *, tries: int = 3
-    ) -> Sighting:
+    ) -> ModelAnswer:
         """Ask again on an enlarged crop, half of each side, round `near`. Points are in `frame`'s pixels."""
         width, height = (max(side // 2, 1) for side in frame.image.size)
         left = min(max(near.x - round(width * _PLACE_IN_CROP), 0), frame.image.width - width)
@@ -127,7 +129,7 @@ class VisionModel:
             is_enough=lambda reply: is_whole_answer(reply.text),
         )
 
-    def _read(self, reply: Reply) -> Answer:
+    def _read(self, reply: Reply) -> ParsedReply:
         # A server may lift a tool call out of the text, or file the whole answer under reasoning.
         said = reply.tool_calls[0].arguments if reply.tool_calls else reply.text
         answer = parse_reply(said if without_thoughts(said).strip() else reply.reasoning, self._pattern)

@@ -47,7 +47,7 @@ _APOLOGY = re.compile(r"sorry|unable to|can(?:no|')t|^\W*(?:none|null|\[\])\W*$"
 
 
 @dataclass(frozen=True)
-class Answer:
+class ParsedReply:
     """The first point is the answer, and any others are its rivals. `absent` is a refusal, not a muddle."""
 
     points: tuple[ModelPoint, ...] = ()
@@ -60,7 +60,7 @@ class _Hit(NamedTuple):
     points: tuple[ModelPoint, ...]
 
 
-def parse_reply(reply: str, pattern: re.Pattern[str] | None = None) -> Answer:
+def parse_reply(reply: str, pattern: re.Pattern[str] | None = None) -> ParsedReply:
     """The final answer in `reply`. The caller's `pattern` is tried before the shapes known here."""
     text = without_thoughts(reply)[-_LONGEST:]
     if pattern and (point := _by_pattern(pattern, text)):
@@ -68,9 +68,11 @@ def parse_reply(reply: str, pattern: re.Pattern[str] | None = None) -> Answer:
     plain = " ".join(_TAG_CLOSE.sub(")", _TAG_OPEN.sub("(", _final_part(text))).split())
     hits = _hits(plain)
     if not hits:
-        return Answer(absent=any(sign.search(plain) for sign in (_SAYS_ABSENT, _WORDS_OF_ABSENCE, _APOLOGY)))
+        return ParsedReply(
+            absent=any(sign.search(plain) for sign in (_SAYS_ABSENT, _WORDS_OF_ABSENCE, _APOLOGY))
+        )
     if _is_withdrawn(hits[-1], plain):
-        return Answer(absent=True)
+        return ParsedReply(absent=True)
     return _judged(_last_list(hits, plain), text)
 
 
@@ -183,8 +185,8 @@ def _last_list(hits: list[_Hit], text: str) -> tuple[ModelPoint, ...]:
     return tuple(point for hit in hits[first:] for point in hit.points)
 
 
-def _judged(points: tuple[ModelPoint, ...], text: str) -> Answer:
+def _judged(points: tuple[ModelPoint, ...], text: str) -> ParsedReply:
     x, y, _ = points[0]
     if (x, y) == (-1, -1) or ((x, y) == (0, 0) and _WORDS_OF_ABSENCE.search(text)):
-        return Answer(absent=True)
-    return Answer(points)
+        return ParsedReply(absent=True)
+    return ParsedReply(points)

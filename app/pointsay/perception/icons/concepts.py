@@ -13,7 +13,7 @@ from rapidfuzz.distance import OSA
 from pointsay.errors import PointsayError
 from pointsay.perception.icons.keywords import OBJECTS, key_words, without_errand
 
-Row = NDArray[np.float32]
+Weights = NDArray[np.float32]
 """One number for each concept."""
 
 DATA = Path(__file__).with_name("data")
@@ -47,19 +47,19 @@ class Vocabulary:
                 self._by_word[word].append((number, words, fit))
         self._long_words = sorted(word for word in self._by_word if len(word) > 3)
 
-    def chance(self, row: Row, *labels: str) -> float:
+    def chance(self, row: Weights, *labels: str) -> float:
         return float(sum(row[self._numbers[label]] for label in labels))
 
-    def iconness(self, row: Row) -> float:
+    def iconness(self, row: Weights) -> float:
         """The chance that it is an icon at all, rather than text or a scrap of something."""
         return 1 - self.chance(row, TEXT, JUNK)
 
-    def label(self, row: Row) -> str:
+    def label(self, row: Weights) -> str:
         """What it looks like, such as "gear", or nothing when that is unsure."""
         best = int(row.argmax())
         return self.labels[best] if row[best] >= _SURE_ENOUGH and self._concepts[best] else ""
 
-    def affinity(self, phrase: str, vector: NDArray[np.float32] | None = None) -> Row:
+    def affinity(self, phrase: str, vector: NDArray[np.float32] | None = None) -> Weights:
         """How well a phrase names each concept, by look or by function, from 0 to 1.
 
         `vector`, the phrase's unit all-MiniLM-L6-v2 embedding, adds wording that the vocabulary lacks.
@@ -69,10 +69,10 @@ class Vocabulary:
         if vector is None:
             return literal
         # Opposites are near each other as embeddings, so these yield to words that were recognised.
-        scores: Row = np.maximum(literal, self._paraphrased(vector) * (0.9 - 0.6 * literal.max()))
+        scores: Weights = np.maximum(literal, self._paraphrased(vector) * (0.9 - 0.6 * literal.max()))
         return scores
 
-    def _literal(self, phrase: str) -> Row:
+    def _literal(self, phrase: str) -> Weights:
         said = key_words(phrase)
         words = frozenset(map(self._corrected, said))
         rivals = {entry for word in words for entry in self._by_word.get(word, ())}
@@ -98,7 +98,7 @@ class Vocabulary:
         near = process.extractOne(word, self._long_words, scorer=OSA.distance, score_cutoff=slips)
         return near[0] if near and near[0][0] == word[0] else word
 
-    def _paraphrased(self, vector: NDArray[np.float32]) -> Row:
+    def _paraphrased(self, vector: NDArray[np.float32]) -> Weights:
         alike = self._vectors @ vector
         closeness = np.clip((alike - _UNRELATED) / (_SYNONYM - _UNRELATED), 0, 1)
         closeness *= np.exp((alike - alike.max()) / _RIVAL_GAP)

@@ -5,20 +5,22 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from pointsay.perception.ocr.onnx_graph import RUNTIME, Network, Node
+from pointsay.perception.ocr.onnx_graph import RUNTIME, Network, OnnxNode
 from pointsay.perception.runtime import open_session
 
 Floats = NDArray[np.float32]
 
 
-def integer_product(network: Network, source: bytes, weights: Floats, bias: Floats, result: bytes) -> Node:
+def integer_product(
+    network: Network, source: bytes, weights: Floats, bias: Floats, result: bytes
+) -> OnnxNode:
     """`source @ weights + bias`, with a scale for each column of the weights."""
     return _product(network, source, weights, bias, result, signed=_signed_weights_are_exact())
 
 
 def _product(
     network: Network, source: bytes, weights: Floats, bias: Floats, result: bytes, *, signed: bool
-) -> Node:
+) -> OnnxNode:
     scales = np.maximum(np.abs(weights).max(axis=0), np.float32(1e-12)) / np.float32(127)
     zero = np.array(0, np.int8) if signed else np.array(128, np.uint8)
     tensors = {
@@ -28,7 +30,7 @@ def _product(
         b".bias": bias.ravel(),
     }
     names = [network.add(result + ending, values) for ending, values in tensors.items()]
-    return Node(b"DynamicQuantizeMatMul", [source, *names], [result], domain=RUNTIME)
+    return OnnxNode(b"DynamicQuantizeMatMul", [source, *names], [result], domain=RUNTIME)
 
 
 @cache

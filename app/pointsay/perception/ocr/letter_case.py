@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pointsay.perception.ocr.line_images import Strip
+from pointsay.perception.ocr.line_images import LineImage
 
 _TWINS = "cosuvwxz"
 _SHORT = "aemnr"
 
 
-def with_measured_case(strip: Strip, letters: Sequence[tuple[str, float]]) -> list[str]:
+def with_measured_case(strip: LineImage, letters: Sequence[tuple[str, float]]) -> list[str]:
     """Each letter, given with its place in the patch, in the case that its height shows."""
     texts = [text for text, _ in letters]
     if strip.pixels[0].min() < 255:  # a photograph, where dark is not always ink

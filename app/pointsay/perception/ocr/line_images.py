@@ -17,23 +17,23 @@ _FILL = 0.8  # how much of the height of a strip the writing takes
 _STRETCH = 1.2  # at the lesser height, narrow letters need the room to get an answer each
 
 
-class Strip(NamedTuple):
+class LineImage(NamedTuple):
     pixels: Pixels  # grey
     left: float  # where it starts, in pixels of the patch that it was made from
     zoom: float
     ellipsis: int = 0  # where the three dots that were cut off its end start, if it had them
 
 
-def photo_strip(patch: Pixels) -> Strip:
+def photo_strip(patch: Pixels) -> LineImage:
     """A line as it is, for a background that cannot be told from the writing by its colour."""
     height, width = patch.shape[:2]
     length = min(-(-width * CAREFUL // height // 16) * 16, _WIDEST)
-    return Strip(
+    return LineImage(
         np.asarray(cv2.resize(cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY), (length, CAREFUL))), 0, length / width
     )
 
 
-def clean_strip(patch: Pixels, unit: int, height: int) -> Strip:
+def clean_strip(patch: Pixels, unit: int, height: int) -> LineImage:
     """A line as black on white, with clean margins. `patch` has one pixel of background around it."""
     grey = cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY)
     darkest, lightest, _, _ = cv2.minMaxLoc(grey)
@@ -64,7 +64,7 @@ def clean_strip(patch: Pixels, unit: int, height: int) -> Strip:
     left, top = (strip.shape[1] - size[0]) // 2, (height - size[1]) // 2
     strip[top : top + size[1], left : left + size[0]] = scaled
     stretch = size[0] / grey.shape[1]
-    return Strip(strip, -left / stretch, stretch, ellipsis)
+    return LineImage(strip, -left / stretch, stretch, ellipsis)
 
 
 def _ellipsis(grey: Pixels, unit: int) -> int:

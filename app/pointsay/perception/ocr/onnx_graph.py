@@ -19,10 +19,10 @@ _TAKES, _GIVES, _OPERATION, _ATTRIBUTE, _DOMAIN = 1, 2, 4, 5, 7  # of a node
 _SIZE, _TYPE, _NAME, _DATA = 1, 2, 8, 9  # of a tensor
 _TYPES = {"float32": 1, "uint8": 2, "int8": 3}
 
-Content = bytes | memoryview
+RawBytes = bytes | memoryview
 
 
-class Node(NamedTuple):
+class OnnxNode(NamedTuple):
     operation: bytes
     takes: Sequence[bytes]
     gives: Sequence[bytes]
@@ -34,8 +34,8 @@ class Network:
     """A graph with one output, and one input: floats of any shape, called "x". It starts empty."""
 
     def __init__(self) -> None:
-        self.nodes: list[Node] = []
-        self._tensors: dict[bytes, Content] = {}
+        self.nodes: list[OnnxNode] = []
+        self._tensors: dict[bytes, RawBytes] = {}
         self._rest = {_DOMAINS: [memoryview(_field(2, 11))]}  # the version of the standard operations
 
     @classmethod
@@ -80,21 +80,21 @@ def attribute(name: bytes, value: int | Sequence[int]) -> bytes:
     return _field(1, name) + b"".join(_field(8, each) for each in value) + _field(20, 7)
 
 
-def _read_node(message: memoryview) -> Node:
+def _read_node(message: memoryview) -> OnnxNode:
     parts = _message(message)
     operation, takes, gives, attributes = (
         [bytes(each) for each in parts[number]] for number in (_OPERATION, _TAKES, _GIVES, _ATTRIBUTE)
     )
-    return Node(operation[0], takes, gives, attributes, b"".join(parts[_DOMAIN]))
+    return OnnxNode(operation[0], takes, gives, attributes, b"".join(parts[_DOMAIN]))
 
 
-def _write_node(node: Node) -> bytes:
+def _write_node(node: OnnxNode) -> bytes:
     parts = {_TAKES: node.takes, _GIVES: node.gives, _ATTRIBUTE: node.attributes}
     listed = b"".join(_field(number, each) for number, contents in parts.items() for each in contents)
     return listed + _field(_OPERATION, node.operation) + _field(_DOMAIN, node.domain)
 
 
-def _field(number: int, value: int | Content) -> bytes:
+def _field(number: int, value: int | RawBytes) -> bytes:
     if isinstance(value, int):
         return _write_number(number << 3) + _write_number(value)
     return _write_number(number << 3 | 2) + _write_number(len(value)) + value

@@ -9,7 +9,7 @@ import numpy as np
 from pointsay.perception.boxes import Pixels, crop
 from pointsay.perception.cache import CropCache
 from pointsay.perception.ocr.letter_case import with_measured_case
-from pointsay.perception.ocr.line_images import QUICK, STRIDE, Strip, clean_strip, photo_strip
+from pointsay.perception.ocr.line_images import QUICK, STRIDE, LineImage, clean_strip, photo_strip
 from pointsay.perception.ocr.recognition_model import recognition_model
 from pointsay.perception.runtime import THREADS, open_session
 from pointsay.screen.geometry import Box
@@ -41,7 +41,7 @@ class Recogniser:
         return self._read(pixels, boxes, photo_strip, "photo")
 
     def _read(
-        self, pixels: Pixels, areas: Sequence[Box], prepare: Callable[[Pixels], Strip], way: object
+        self, pixels: Pixels, areas: Sequence[Box], prepare: Callable[[Pixels], LineImage], way: object
     ) -> list[list[Letter]]:
         patches = [crop(pixels, area) for area in areas]
         answers = self._cache.get(patches, lambda new: self._read_strips(list(map(prepare, new))), way)
@@ -50,7 +50,7 @@ class Recogniser:
             for letters, area in zip(answers, areas, strict=True)
         ]
 
-    def _read_strips(self, strips: list[Strip]) -> list[list[Letter]]:
+    def _read_strips(self, strips: list[LineImage]) -> list[list[Letter]]:
         # The widest go first, so that the threads finish together.
         order = sorted(range(len(strips)), key=lambda index: -strips[index].pixels.size)
         answers = dict(
@@ -58,13 +58,13 @@ class Recogniser:
         )
         return [answers[index] for index in range(len(strips))]
 
-    def _read_strip(self, strip: Strip) -> list[Letter]:
+    def _read_strip(self, strip: LineImage) -> list[Letter]:
         picture = np.repeat(strip.pixels[None, None], 3, axis=1) / np.float32(127.5) - 1
         (chances,) = self._session.run(None, {"x": picture})
         best = chances.argmax(axis=1)
         return self._decode(strip, best.tolist(), chances[np.arange(len(best)), best].tolist())
 
-    def _decode(self, strip: Strip, classes: list[int], chances: list[float]) -> list[Letter]:
+    def _decode(self, strip: LineImage, classes: list[int], chances: list[float]) -> list[Letter]:
         letters: list[Letter] = []
         pace = STRIDE / strip.zoom
         for step, (number, chance) in enumerate(zip(classes, chances, strict=True)):

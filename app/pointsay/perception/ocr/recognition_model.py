@@ -5,7 +5,7 @@ largest value in the whole batch, so give the network one strip at a time.
 """
 
 from pointsay.perception.ocr.integer_product import integer_product
-from pointsay.perception.ocr.onnx_graph import RUNTIME, Network, Node, attribute
+from pointsay.perception.ocr.onnx_graph import RUNTIME, Network, OnnxNode, attribute
 from pointsay.perception.runtime import ocr_model
 
 _WEIGHTS, _BIAS = b"linear_8.w_0", b"linear_8.b_0"  # of the last layer
@@ -38,25 +38,27 @@ def _replace_mixers(network: Network) -> None:
             network.nodes[places[0] : places[-1] + 1] = _mixer(network, *nodes[:2], *nodes[-2:])
 
 
-def _mixer(network: Network, widen: Node, wide_bias: Node, narrow: Node, narrow_bias: Node) -> list[Node]:
-    def product(source: bytes, conv: Node, bias: Node) -> Node:
+def _mixer(
+    network: Network, widen: OnnxNode, wide_bias: OnnxNode, narrow: OnnxNode, narrow_bias: OnnxNode
+) -> list[OnnxNode]:
+    def product(source: bytes, conv: OnnxNode, bias: OnnxNode) -> OnnxNode:
         weights = network.floats(conv.takes[1]).squeeze((2, 3)).T
         return integer_product(network, source, weights, network.floats(bias.takes[1]), conv.gives[0])
 
     turned, bent = (widen.gives[0] + ending for ending in (b".turned", b".bent"))
     return [
-        Node(b"Transpose", widen.takes[:1], [turned], [attribute(b"perm", (0, 2, 3, 1))]),
+        OnnxNode(b"Transpose", widen.takes[:1], [turned], [attribute(b"perm", (0, 2, 3, 1))]),
         product(turned, widen, wide_bias),
-        Node(b"Gelu", widen.gives, [bent], domain=RUNTIME),
+        OnnxNode(b"Gelu", widen.gives, [bent], domain=RUNTIME),
         product(bent, narrow, narrow_bias),
-        Node(b"Transpose", narrow.gives, narrow_bias.gives, [attribute(b"perm", (0, 3, 1, 2))]),
+        OnnxNode(b"Transpose", narrow.gives, narrow_bias.gives, [attribute(b"perm", (0, 3, 1, 2))]),
     ]
 
 
 def _replace_head(network: Network) -> None:
     at = next(at for at, node in enumerate(network.nodes) if _WEIGHTS in node.takes)
     network.nodes[at:] = [
-        Node(b"Flatten", network.nodes[at].takes[:1], [b"steps"], [attribute(b"axis", 2)]),
+        OnnxNode(b"Flatten", network.nodes[at].takes[:1], [b"steps"], [attribute(b"axis", 2)]),
         integer_product(network, b"steps", network.floats(_WEIGHTS), network.floats(_BIAS), b"scores"),
-        Node(b"Softmax", [b"scores"], [b"chances"]),
+        OnnxNode(b"Softmax", [b"scores"], [b"chances"]),
     ]

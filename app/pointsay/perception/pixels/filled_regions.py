@@ -14,7 +14,7 @@ _ALONG = np.linspace(0.2, 0.8, 12)  # where each side is sampled, clear of round
 _INSETS = np.array([0.0, 0.03, 0.07, 0.12])  # how far in, as shares of the shorter side
 
 
-class Face(NamedTuple):
+class FilledRegion(NamedTuple):
     box: Box
     colour: Colour
     round: bool  # a disc or a pill
@@ -22,7 +22,7 @@ class Face(NamedTuple):
     solid: bool  # most of it is bare, unlike the stroke of a large letter
 
 
-def find_faces(pixels: Pixels, edges: Edges, unit: int) -> list[Face]:
+def find_faces(pixels: Pixels, edges: Edges, unit: int) -> list[FilledRegion]:
     parts = find_parts(~edges.borders, connectivity=4)
     width, height = sizes(parts.boxes)
     least = 0.55 * unit
@@ -56,7 +56,7 @@ def find_faces(pixels: Pixels, edges: Edges, unit: int) -> list[Face]:
     )
     boxes[:, :2] = np.maximum(boxes[:, :2] - 1, 0)  # its first row and column count as edges
     return [
-        Face(box, (red, green, blue), *flags)
+        FilledRegion(box, (red, green, blue), *flags)
         for box, (red, green, blue), flags in zip(
             unstack(boxes[kept]), colours[kept].tolist(), traits.T[kept].tolist(), strict=True
         )

@@ -47,7 +47,7 @@ _MAX_GLYPHS = 2000  # beyond any real screen; only noise has more
 
 
 @dataclass(frozen=True)
-class Survey:
+class PixelDetection:
     drawing: Drawing
     phrases: list[Phrase]
     glyphs: list[Glyph]
@@ -65,7 +65,7 @@ class _Lines:
     unread: list[Box] = field(default_factory=list)  # long enough to be writing, but illegible
 
 
-class Surveyor:
+class PixelDetector:
     """Holds the models, and what they have said before. Not thread-safe."""
 
     def __init__(self) -> None:
@@ -74,7 +74,7 @@ class Surveyor:
         self._icons = IconModel()
         self._looks: CropCache[NDArray[np.float32]] = CropCache(size=1500)
 
-    def survey(self, pixels: Pixels, drawing: Drawing) -> Survey:
+    def survey(self, pixels: Pixels, drawing: Drawing) -> PixelDetection:
         unit = drawing.unit
         lines = self._read_lines(pixels, drawing)
         written = stack(phrase.box for phrases in lines.phrases.values() for phrase in phrases)
@@ -100,7 +100,7 @@ class Surveyor:
         ]
         frames = self._look_at(pixels, [box for box in drawing.frames if not len(inside(written, box))])
         return self._search_clutter(
-            pixels, Survey(drawing, split_columns(phrases), glyphs, letters, frames), lines.unread
+            pixels, PixelDetection(drawing, split_columns(phrases), glyphs, letters, frames), lines.unread
         )
 
     def _read_lines(self, pixels: Pixels, drawing: Drawing) -> _Lines:
@@ -176,7 +176,7 @@ class Surveyor:
                 found[at] = line._replace(left=max(round(letters[0].x) - line.height // 3, 0)), letters
         return found
 
-    def _search_clutter(self, pixels: Pixels, survey: Survey, unread: list[Box]) -> Survey:
+    def _search_clutter(self, pixels: Pixels, survey: PixelDetection, unread: list[Box]) -> PixelDetection:
         """Add the text and icons that lie on photographs and patterns, or that run into something else."""
         unit, clutter = survey.drawing.unit, survey.drawing.clutter
         width, height = sizes(clutter)

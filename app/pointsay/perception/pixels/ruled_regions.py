@@ -7,18 +7,20 @@ import numpy as np
 
 from pointsay.perception.boxes import Boxes, Pixels, areas, crop, neighbours, shared, sizes, stack, unstack
 from pointsay.perception.pixels.edges import INK, Edges
-from pointsay.perception.pixels.filled_regions import Face
+from pointsay.perception.pixels.filled_regions import FilledRegion
 from pointsay.screen.geometry import Box
 
 _SIDE_STEP = 3  # a side may be fainter than a face needs, since the two lines say where to look for it
 _MAX_PAIRS = 600
 
 
-def add_ruled_faces(faces: list[Face], lines: Boxes, pixels: Pixels, edges: Edges, unit: int) -> list[Face]:
+def add_ruled_faces(
+    faces: list[FilledRegion], lines: Boxes, pixels: Pixels, edges: Edges, unit: int
+) -> list[FilledRegion]:
     """`faces`, with each that was found in pieces or not at all made whole. `lines` are the level ones."""
     boxes = stack(face.box for face in faces)
     widths, heights = sizes(boxes)
-    added: list[Face] = []
+    added: list[FilledRegion] = []
     pieces: set[int] = set()
     for top, bottom in _pairs(lines, unit):
         span = Box(bottom.left, top.bottom - 1, bottom.right, bottom.top)
@@ -35,7 +37,7 @@ def add_ruled_faces(faces: list[Face], lines: Boxes, pixels: Pixels, edges: Edge
             continue
         pieces.update(np.flatnonzero(within & (widths >= 0.5 * box.width)).tolist())
         red, green, blue = np.median(crop(pixels, box)[::2, ::4].reshape(-1, 3), axis=0).astype(int).tolist()
-        added.append(Face(box, (red, green, blue), round=False, whole=True, solid=True))
+        added.append(FilledRegion(box, (red, green, blue), round=False, whole=True, solid=True))
     return [face for index, face in enumerate(faces) if index not in pieces] + added
 
 

@@ -29,7 +29,7 @@ from pointsay.perception.pixels.edges import (
     straight_runs,
     text_height,
 )
-from pointsay.perception.pixels.filled_regions import Face, find_faces
+from pointsay.perception.pixels.filled_regions import FilledRegion, find_faces
 from pointsay.perception.pixels.ruled_regions import add_ruled_faces
 from pointsay.screen.geometry import Box
 
@@ -47,7 +47,7 @@ class Drawing:
     unit: int
     marks: Boxes
     clutter: Boxes  # strokes with no plain background: photographs, patterns and whatever lies on them
-    faces: list[Face]
+    faces: list[FilledRegion]
     frames: list[Box]  # outlines around faces: small controls, and icons that look like them
     sliders: list[Box]
     level_lines: Boxes

@@ -18,7 +18,7 @@ from pointsay.perception.boxes import (
 from pointsay.perception.colours import NEUTRALS, name
 from pointsay.perception.elements import INPUTS, Element, Role, Source, State
 from pointsay.perception.layout import Layout, is_guess, likeness, reading_order, rows_of, within
-from pointsay.perception.pixels.filled_regions import Face
+from pointsay.perception.pixels.filled_regions import FilledRegion
 from pointsay.perception.pixels.glyphs import Glyph, chance, clarity, iconness, is_cross, points_down
 from pointsay.perception.shapes.inputs import complete_inputs
 from pointsay.perception.shapes.region_roles import role_of_face
@@ -146,7 +146,7 @@ def _role_among(role: Role | None, pieces: list[Element], company: _Company, ind
     return Role.HEADER if role is Role.FIELD and written and heads else role
 
 
-def _widen_to_face(pieces: list[Element], face: Face, unit: int) -> None:
+def _widen_to_face(pieces: list[Element], face: FilledRegion, unit: int) -> None:
     """GTK reports only the label of a tab, and browsers only the editing area of an address bar."""
     reported = [piece for piece in pieces if not is_guess(piece)]
     if (

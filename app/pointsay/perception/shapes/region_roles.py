@@ -12,13 +12,13 @@ from pointsay.perception.layout import (
     around,
     rows_of,
 )
-from pointsay.perception.pixels.filled_regions import Face
+from pointsay.perception.pixels.filled_regions import FilledRegion
 from pointsay.perception.pixels.glyphs import chance, is_cross, points_down
 from pointsay.perception.shapes.surfaces import is_faint, is_inset, lined_sides
 from pointsay.screen.geometry import Box
 
 
-def role_of_face(layout: Layout, face: Face, pieces: list[Element]) -> Role | None:
+def role_of_face(layout: Layout, face: FilledRegion, pieces: list[Element]) -> Role | None:
     texts = [piece for piece in pieces if piece.role is Role.TEXT]
     icons = sorted((piece for piece in pieces if piece.role is Role.ICON), key=lambda icon: icon.box.left)
     # Noise leaves crumbs at the rim.
@@ -45,7 +45,7 @@ def _are_entries(texts: list[Element], unit: int) -> bool:
 
 
 def _role_with_inner_label(
-    layout: Layout, face: Face, texts: list[Element], icons: list[Element]
+    layout: Layout, face: FilledRegion, texts: list[Element], icons: list[Element]
 ) -> Role | None:
     """A field with room for two lines, whose faint label moves to the upper one when it is filled in."""
     unit, box = layout.unit, face.box
@@ -66,7 +66,9 @@ def _role_with_inner_label(
     return None
 
 
-def _role_of_line(layout: Layout, face: Face, texts: list[Element], icons: list[Element]) -> Role | None:
+def _role_of_line(
+    layout: Layout, face: FilledRegion, texts: list[Element], icons: list[Element]
+) -> Role | None:
     """What a face with room for one line of text is."""
     unit, box = layout.unit, face.box
     if box.width > layout.box.width - 4 or len(rows_of(texts)) > 2 or (not texts and len(icons) > 3):
@@ -141,7 +143,9 @@ def _role_of_line(layout: Layout, face: Face, texts: list[Element], icons: list[
     return Role.FIELD if plain and whole and is_inset(layout, face, bordered) else None
 
 
-def _role_of_block(layout: Layout, face: Face, texts: list[Element], icons: list[Element]) -> Role | None:
+def _role_of_block(
+    layout: Layout, face: FilledRegion, texts: list[Element], icons: list[Element]
+) -> Role | None:
     """What a face several lines high is."""
     unit, box = layout.unit, face.box
     pieces = texts + icons

@@ -6,7 +6,7 @@ from pointsay.perception.boxes import crop
 from pointsay.perception.colours import FAINT_HINT, NEUTRALS, tint
 from pointsay.perception.elements import Element
 from pointsay.perception.layout import Layout
-from pointsay.perception.pixels.filled_regions import Face
+from pointsay.perception.pixels.filled_regions import FilledRegion
 
 
 def is_faint(layout: Layout, text: Element, limit: float = FAINT_HINT) -> bool:
@@ -14,7 +14,7 @@ def is_faint(layout: Layout, text: Element, limit: float = FAINT_HINT) -> bool:
     return colours.strength < limit and set(colours.ink) <= set(NEUTRALS)
 
 
-def lined_sides(layout: Layout, face: Face) -> set[str]:
+def lined_sides(layout: Layout, face: FilledRegion) -> set[str]:
     """The sides that have a line of their own, unlike both the face and what lies beyond."""
     lined = set()
     for side, strip in _surroundings(layout, face).items():
@@ -25,13 +25,13 @@ def lined_sides(layout: Layout, face: Face) -> set[str]:
     return lined
 
 
-def is_inset(layout: Layout, face: Face, bordered: bool) -> bool:
+def is_inset(layout: Layout, face: FilledRegion, bordered: bool) -> bool:
     """Whether it is set into something, as a field is, and not a band that runs from edge to edge."""
     beyond = [strip[-1] for strip in _surroundings(layout, face).values()]
     return len(beyond) >= 3 and (bordered or (len(beyond) == 4 and np.ptp(beyond, axis=0).max() <= 8))
 
 
-def _surroundings(layout: Layout, face: Face) -> dict[str, np.ndarray]:
+def _surroundings(layout: Layout, face: FilledRegion) -> dict[str, np.ndarray]:
     """The colours met on going out from the middle of each side, as far as the picture allows."""
     box, pixels, far = face.box, layout.pixels, max(4, layout.unit // 3)
     x, y = box.centre

@@ -10,7 +10,7 @@ from pointsay.perception.elements import INPUTS, Element, Role
 from pointsay.perception.layout import TOP_LEVELS, Layout, around, is_guess, rows_of
 from pointsay.screen.geometry import Box
 
-Row = list[Element]
+ElementRow = list[Element]
 
 
 def find_tables(layout: Layout) -> None:
@@ -72,7 +72,7 @@ def _side_by_side(leaves: list[Element], unit: int) -> list[list[Element]]:
     return [ordered]
 
 
-def _is_sidebar(rows: list[Row], frame: Box) -> bool:
+def _is_sidebar(rows: list[ElementRow], frame: Box) -> bool:
     box = around(e for row in rows for e in row)
     return (
         len(rows) >= 4
@@ -92,9 +92,9 @@ def _enclose_in_sidebar(layout: Layout, leaves: list[Element], pane: Element | N
             leaf.parent = sidebar
 
 
-def _blocks(rows: list[Row], unit: int) -> list[list[Row]]:
+def _blocks(rows: list[ElementRow], unit: int) -> list[list[ElementRow]]:
     """Runs of three or more rows whose contents line up, at a steady spacing."""
-    blocks: list[list[Row]] = [rows[:1]]
+    blocks: list[list[ElementRow]] = [rows[:1]]
     for above, row in pairwise(rows):
         block = blocks[-1]
         step = row[0].box.centre.y - above[0].box.centre.y
@@ -108,7 +108,7 @@ def _blocks(rows: list[Row], unit: int) -> list[list[Row]]:
     return [block for block in blocks if len(block) >= 3]
 
 
-def _line_up(above: Row, row: Row, unit: int, share: float = 0.5) -> bool:
+def _line_up(above: ElementRow, row: ElementRow, unit: int, share: float = 0.5) -> bool:
     """Whether enough of `row` shares its left sides, right sides or middles with `above`."""
     upper, lower = (
         np.array([(e.box.left, e.box.right, e.box.centre.x) for e in some]) for some in (above, row)
@@ -117,7 +117,7 @@ def _line_up(above: Row, row: Row, unit: int, share: float = 0.5) -> bool:
     return bool(matched >= max(2, share * min(len(row), len(above))))
 
 
-def _make_table(layout: Layout, block: list[Row], pane: Element | None) -> None:
+def _make_table(layout: Layout, block: list[ElementRow], pane: Element | None) -> None:
     whole = around(e for row in block for e in row)
     columns = _columns(block)
     if len(columns) < 2:
@@ -144,7 +144,7 @@ def _make_table(layout: Layout, block: list[Row], pane: Element | None) -> None:
     _name_sheet_cells(block)
 
 
-def _name_sheet_cells(block: list[Row]) -> None:
+def _name_sheet_cells(block: list[ElementRow]) -> None:
     """Under a row of letters and beside a column of numbers, a cell is called B3."""
     headings = [cell.text for cell in block[0]]
     if sum(text.isalpha() and text.isupper() and len(text) <= 2 for text in headings) < max(
@@ -157,7 +157,7 @@ def _name_sheet_cells(block: list[Row]) -> None:
                 cell.name = cell.column.name + row[0].text
 
 
-def _columns(block: list[Row]) -> list[list[Element]]:
+def _columns(block: list[ElementRow]) -> list[list[Element]]:
     """The fullest rows set the columns. Whatever else overlaps just one of them joins it."""
     spans: list[list[int]] = []
     columns: list[list[Element]] = []
@@ -176,7 +176,7 @@ def _columns(block: list[Row]) -> list[list[Element]]:
     return [column for column in columns if len(column) > 1]
 
 
-def _has_headings(block: list[Row], columns: list[list[Element]]) -> bool:
+def _has_headings(block: list[ElementRow], columns: list[list[Element]]) -> bool:
     first = [cell for cell in block[0] if cell.text]
     if any(cell.role is Role.HEADER for cell in first):
         return True

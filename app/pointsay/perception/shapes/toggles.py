@@ -16,7 +16,7 @@ from pointsay.perception.boxes import (
 from pointsay.perception.colours import NEUTRALS, name
 from pointsay.perception.elements import Element, Role, State
 from pointsay.perception.layout import Layout, around, is_level, likeness, within
-from pointsay.perception.pixels.filled_regions import Face
+from pointsay.perception.pixels.filled_regions import FilledRegion
 from pointsay.perception.pixels.glyphs import Glyph, chance
 from pointsay.screen.geometry import Box
 
@@ -44,7 +44,7 @@ def _is_taken(layout: Layout, box: Box) -> bool:
     )
 
 
-def _find_switches(layout: Layout, frames: list[Glyph], knobs: list[Face]) -> None:
+def _find_switches(layout: Layout, frames: list[Glyph], knobs: list[FilledRegion]) -> None:
     icons = [Glyph(e.box, e.icon) for e in layout.loose if e.role is Role.ICON and e.icon is not None]
     for glyph in frames + icons:
         box = glyph.box
@@ -67,7 +67,7 @@ def _find_switches(layout: Layout, frames: list[Glyph], knobs: list[Face]) -> No
                 switch.states = _CHECKED
 
 
-def _find_faint_switches(layout: Layout, faces: list[Face]) -> None:
+def _find_faint_switches(layout: Layout, faces: list[FilledRegion]) -> None:
     """A disc that fills one end of a short pill, however faint both are."""
     for face in faces:
         knob = face.box
@@ -107,7 +107,7 @@ def _track_from(layout: Layout, knob: Box, way: int) -> Box | None:
     return track if filled and not written and 1.4 <= track.width / track.height <= 2.6 else None
 
 
-def _find_boxes(layout: Layout, faces: list[Face]) -> None:
+def _find_boxes(layout: Layout, faces: list[FilledRegion]) -> None:
     unit = layout.unit
     squares = [
         e
@@ -153,7 +153,7 @@ def _find_boxes(layout: Layout, faces: list[Face]) -> None:
             control.states = _CHECKED if checked else frozenset()
 
 
-def _kind_of_mark(icon: Element, faces: list[Face], layout: Layout) -> tuple[Role, bool] | None:
+def _kind_of_mark(icon: Element, faces: list[FilledRegion], layout: Layout) -> tuple[Role, bool] | None:
     """The role and the state of a small square glyph, if it is the mark of a checkbox or a radio button."""
     box = icon.box
     for face in faces:
@@ -200,7 +200,7 @@ def _is_bullseye(layout: Layout, box: Box) -> bool:
     )
 
 
-def _find_faint_boxes(layout: Layout, faces: list[Face]) -> None:
+def _find_faint_boxes(layout: Layout, faces: list[FilledRegion]) -> None:
     """In a dark theme an empty box may be too faint to be a glyph, and a ticked one shows only its tick."""
     unit = layout.unit
     marks = stack(e.box.grown(2) for e in layout.leaves)
@@ -223,7 +223,7 @@ def _text_after(layout: Layout, box: Box) -> Element | None:
     return next((text for text in texts if is_level(text.box, box)), None)
 
 
-def _find_sliders(layout: Layout, faces: list[Face]) -> None:
+def _find_sliders(layout: Layout, faces: list[FilledRegion]) -> None:
     """Those that were traced whole, and round knobs on a track that is too faint for that."""
     unit, lines = layout.unit, layout.drawing.level_lines
     knobs = [

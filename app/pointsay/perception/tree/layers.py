@@ -7,7 +7,7 @@ from pointsay.perception.boxes import enclose
 from pointsay.perception.elements import Role
 from pointsay.perception.layout import likeness
 from pointsay.perception.tree.offsets import mend
-from pointsay.perception.tree.pixel_support import Evidence
+from pointsay.perception.tree.pixel_support import PixelSupport
 from pointsay.perception.tree.roles import DIALOGS, is_leaf
 from pointsay.screen.geometry import Box
 from pointsay.screen.scene import Node, Scene
@@ -28,7 +28,7 @@ class Layer:
     furniture: bool = False  # a panel or the desktop: never in front, and never behind
 
 
-def find_layers(scene: Scene, evidence: Evidence) -> list[Layer]:
+def find_layers(scene: Scene, evidence: PixelSupport) -> list[Layer]:
     """From the back to the front."""
     trees: dict[int, list[Node]] = {}
     root_of: dict[int | None, int] = {}
@@ -118,7 +118,7 @@ def _stack_live(families: list[list[Layer]], scene: Scene) -> list[Layer]:
     return layers + [layer for layer in homes[None] if layer.role is Role.MENU]
 
 
-def _stack_by_pixels(families: list[list[Layer]], evidence: Evidence) -> list[Layer]:
+def _stack_by_pixels(families: list[list[Layer]], evidence: PixelSupport) -> list[Layer]:
     def compare(a: Layer, b: Layer) -> float:
         common = a.box.intersection(b.box)
         seen = _showing(a, b, common, evidence) - _showing(b, a, common, evidence) if common else 0
@@ -139,7 +139,7 @@ def _rank(layer: Layer) -> tuple[bool, bool, bool, int]:
     return layer.modal, layer.active, layer.role is Role.DIALOG, -layer.box.area
 
 
-def _showing(layer: Layer, other: Layer, common: Box, evidence: Evidence) -> float:
+def _showing(layer: Layer, other: Layer, common: Box, evidence: PixelSupport) -> float:
     """How strongly the pixels in `common` belong to `layer`: by its names and by its outline."""
     named = [
         n for n in layer.nodes if n.name and is_leaf(n, evidence.unit) and n.box.share_inside(common) > 0.9

@@ -7,7 +7,7 @@ out of the count for some controls and not for others.
 from collections import Counter, defaultdict
 from dataclasses import replace
 
-from pointsay.perception.tree.pixel_support import Evidence, plain
+from pointsay.perception.tree.pixel_support import PixelSupport, plain
 from pointsay.perception.tree.roles import is_leaf
 from pointsay.screen.geometry import Box
 from pointsay.screen.scene import Node
@@ -18,7 +18,7 @@ _SAMPLE = 12  # siblings are all wrong in the same way, so a few of them tell
 Shift = tuple[int, int]
 
 
-def mend(nodes: list[Node], evidence: Evidence) -> list[Node]:
+def mend(nodes: list[Node], evidence: PixelSupport) -> list[Node]:
     """`nodes` are those of one window, parents first."""
     nodes = _scale_browser(nodes, evidence)
     written = defaultdict(list)
@@ -34,7 +34,7 @@ def mend(nodes: list[Node], evidence: Evidence) -> list[Node]:
     return _mend_groups(nodes, leaves, _likely_shifts(nodes, lost, evidence.unit), evidence)
 
 
-def _scale_browser(nodes: list[Node], evidence: Evidence) -> list[Node]:
+def _scale_browser(nodes: list[Node], evidence: PixelSupport) -> list[Node]:
     """On a scaled display Chromium reports what is in a page in pixels, and its own window in smaller units."""
     in_page: set[int | None] = set()
     pages = {node.id for node in nodes if node.role == "document web"}
@@ -94,7 +94,9 @@ def _likely_shifts(nodes: list[Node], lost: list[tuple[Node, list[Box]]], unit: 
     ]
 
 
-def _mend_groups(nodes: list[Node], leaves: list[Node], shifts: list[int], evidence: Evidence) -> list[Node]:
+def _mend_groups(
+    nodes: list[Node], leaves: list[Node], shifts: list[int], evidence: PixelSupport
+) -> list[Node]:
     siblings = defaultdict(list)
     for node in leaves if shifts else ():
         siblings[node.parent].append(node)

@@ -22,7 +22,7 @@ def agrees(name: str, text: str) -> bool:
     return fuzz.partial_ratio(name, text) >= 80
 
 
-class Evidence:
+class PixelSupport:
     def __init__(self, layout: Layout) -> None:
         self.unit = layout.unit
         self.width = layout.box.width

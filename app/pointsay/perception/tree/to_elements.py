@@ -11,7 +11,7 @@ from pointsay.perception.elements import INPUTS, TOGGLES, Element, Role, Source,
 from pointsay.perception.layout import Layout, around, is_level, likeness, reading_order
 from pointsay.perception.pixels.glyphs import chance
 from pointsay.perception.tree.layers import Layer, find_layers
-from pointsay.perception.tree.pixel_support import Evidence, agrees, plain
+from pointsay.perception.tree.pixel_support import PixelSupport, agrees, plain
 from pointsay.perception.tree.roles import role_of
 from pointsay.screen.geometry import Box
 from pointsay.screen.scene import Node, Scene
@@ -25,7 +25,7 @@ _CLIPPING = ("scroll pane", "document web")
 
 def adopt_tree(layout: Layout, scene: Scene) -> list[Layer]:
     """Add the scene's windows and nodes to `layout`. The layers returned match `layout.stacking`."""
-    evidence = Evidence(layout)
+    evidence = PixelSupport(layout)
     layers = [layer for layer in find_layers(scene, evidence) if layer.box.intersection(layout.box)]
     for at, layer in enumerate(layers):
         covers = [other.box for other in layers[at + 1 :] if other.box.intersection(layer.box)]
@@ -41,7 +41,7 @@ def adopt_tree(layout: Layout, scene: Scene) -> list[Layer]:
     return layers
 
 
-def _adopt_nodes(layout: Layout, layer: Layer, covers: list[Box], evidence: Evidence) -> None:
+def _adopt_nodes(layout: Layout, layer: Layer, covers: list[Box], evidence: PixelSupport) -> None:
     owners: dict[int | None, Element | None] = {}  # the innermost control at or above each node
     views: dict[int | None, Box] = {}
     wrappers: dict[int | None, str] = {}
@@ -124,7 +124,7 @@ def _fold(part: Element, owner: Element) -> None:
     owner.states |= part.states - {State.DISABLED}
 
 
-def _is_contradicted(element: Element, evidence: Evidence) -> bool:
+def _is_contradicted(element: Element, evidence: PixelSupport) -> bool:
     if element.role in INPUTS or element.role is Role.SCROLL_BAR:
         return False
     if element.role is Role.MENU_ITEM:  # LibreOffice has a second, unseen menu bar with other spacing
@@ -138,7 +138,7 @@ def _is_contradicted(element: Element, evidence: Evidence) -> bool:
     return evidence.is_blank(element.box) and (element.role is not Role.CELL or bool(element.name))
 
 
-def _drop_twins(layout: Layout, evidence: Evidence) -> None:
+def _drop_twins(layout: Layout, evidence: PixelSupport) -> None:
     """Of controls that are reported twice, keep the one that sits best on the pixels."""
     by_name = defaultdict(list)
     for control in layout.controls:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box, DesktopBox, DesktopPoint
-from pointsay.ui.preview.markers import Mark, paint_mark, rect_of
+from pointsay.ui.preview.markers import Marker, paint_mark, rect_of
 from pointsay.ui.qt_images import to_qimage
 
 _MARGIN = 40
@@ -41,7 +41,7 @@ class Overlay(QWidget):
         self._home = screen
         self._picture = QImage()
 
-    def draw(self, frame: Frame, marks: Sequence[Mark], ghosts: Sequence[Box] = ()) -> bool:
+    def draw(self, frame: Frame, marks: Sequence[Marker], ghosts: Sequence[Box] = ()) -> bool:
         """Draw `marks` over the `ghosts` parts of `frame`. False if none of it falls on this screen."""
         box, ratio = screen_box(self._home), self._home.devicePixelRatio()
         scale = self._home.geometry().width() / box.width / frame.scale

@@ -19,14 +19,14 @@ from pointsay.ui.preview.pane import ScreenPane
 from pointsay.ui.widgets import column
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 _WIDTH = 720
 _EDGE = 60
 
 
 class QuickBar(QFrame):
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, context: "AppContext") -> None:
         super().__init__(None, Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHint)
         self.setWindowTitle("Pointsay quick bar")
         self.setProperty("kind", "floating")
@@ -36,11 +36,11 @@ class QuickBar(QFrame):
         self.pane.setFixedHeight(340)
         self.pane.hide()
         self.overlays: dict[QScreen, Overlay] = {}
-        self._bench = bench
-        self._session = session = bench.session
+        self._context = context
+        self._session = session = context.session
         self.setLayout(column(self.box, self.pane, self.bar, margin=10))
         self.setFixedWidth(_WIDTH)
-        self.bar.attach(bench)
+        self.bar.attach(context)
         self.box.setText(session.line)
         self.box.attach(session)
         self.box.returnPressed.connect(session.enter)
@@ -50,15 +50,18 @@ class QuickBar(QFrame):
 
     @property
     def is_open(self) -> bool:
-        return self._bench.stage.leader is self
+        return self._context.own_windows.leader is self
 
     async def summon(self) -> None:
-        session, stage = self._session, self._bench.stage
-        if session.phase in ("looking", "acting") or self._bench.controller.lookout.is_aside:
+        session, own_windows = self._session, self._context.own_windows
+        if (
+            session.phase in ("looking", "acting")
+            or self._context.controller.scene_capture.are_own_windows_hidden
+        ):
             return
-        stage.leader, session.origin = self, "quick bar"
-        self.box.history = self._bench.window.control.box.history
-        self._bench.controller.resume()
+        own_windows.leader, session.origin = self, "quick bar"
+        self.box.history = self._context.window.control.box.history
+        self._context.controller.resume()
         session.edit("")
         has_keys = await session.free_keyboard()
         self.setScreen(QGuiApplication.screenAt(QCursor.pos()) or QGuiApplication.primaryScreen())
@@ -66,19 +69,19 @@ class QuickBar(QFrame):
         show_window(self, activate=has_keys)
         self.box.setFocus()
         if has_keys:
-            await self._bench.controller.lookout.focus_own(self.windowTitle())
+            await self._context.controller.scene_capture.focus_own(self.windowTitle())
         else:
             session.reset(
                 "A menu has the keyboard. Close it, then describe the way to its item: File, then Save As"
             )
 
     def dismiss(self) -> None:
-        stage = self._bench.stage
+        own_windows = self._context.own_windows
         for widget in (self, *self.overlays.values()):
-            stage.set_showing(widget, False)
-        stage.leader, self._session.origin = self._bench.window, "window"
+            own_windows.set_showing(widget, False)
+        own_windows.leader, self._session.origin = self._context.window, "window"
         if sys.platform != "linux":
-            self._bench.spawn(asyncio.to_thread(self._bench.controller.lookout.give_keyboard_back))
+            self._context.spawn(asyncio.to_thread(self._context.controller.scene_capture.give_keyboard_back))
 
     def _on_done(self, preview: Preview) -> None:
         if self.is_open and not self._session.line:
@@ -89,7 +92,7 @@ class QuickBar(QFrame):
             return
         session = self._session
         preview = session.preview if session.phase == "preview" else None
-        if self._bench.controller.desktop.places_windows:
+        if self._context.controller.desktop.places_windows:
             self._mark_screen(preview)
         else:
             self.pane.setVisible(preview is not None)
@@ -98,7 +101,7 @@ class QuickBar(QFrame):
         self._place(preview)
 
     def _mark_screen(self, preview: Preview | None) -> None:
-        session, stage = self._session, self._bench.stage
+        session, own_windows = self._session, self._context.own_windows
         remembered = session.menu.scene if session.menu and session.menu.is_recent else None
         scene = preview.scene if preview else remembered or session.hint_scene
         marks = marks_for(preview.results) if preview else marks_for(session.hints, faint=True)
@@ -107,10 +110,10 @@ class QuickBar(QFrame):
         for screen in QGuiApplication.screens():
             if screen not in self.overlays:
                 self.overlays[screen] = Overlay(screen)
-                stage.followers.append(self.overlays[screen])
+                own_windows.followers.append(self.overlays[screen])
             overlay = self.overlays[screen]
             ghosts = [scene.frame.box_to_image(menu.box) for menu in menus] if scene else []
-            stage.set_showing(overlay, bool(scene and overlay.draw(scene.frame, marks, ghosts)))
+            own_windows.set_showing(overlay, bool(scene and overlay.draw(scene.frame, marks, ghosts)))
 
     def _place(self, preview: Preview | None) -> None:
         """Near the bottom of the screen, or the top when that is where the targets are not."""

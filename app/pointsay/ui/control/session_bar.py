@@ -9,7 +9,7 @@ from pointsay.ui.widgets import button, tooltip
 
 if TYPE_CHECKING:
     from pointsay.control.session import Session
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 _EXAMPLES = (
     'For example: the Save button  ·  type "Hello" into the Name field  ·  press ctrl+s  ·  scroll down'
@@ -27,14 +27,14 @@ class SessionBar(PreviewBar):
             control.hide()
         self.show_words("Say what to click. You see it before anything happens.", _EXAMPLES)
 
-    def attach(self, bench: "Workbench") -> None:
-        session = bench.session
+    def attach(self, context: "AppContext") -> None:
+        session = context.session
         self.confirm.clicked.connect(session.enter)
         self.cancel.clicked.connect(session.cancel)
         self.secret.clicked.connect(session.mark_secret)
         self.picked.connect(lambda number: session.correct(lambda each: each.pick(number)))
         session.listeners.append(
-            lambda: self._follow(session, bench.key_words("confirm"), bench.key_words("stop"))
+            lambda: self._follow(session, context.key_words("confirm"), context.key_words("stop"))
         )
 
     def _follow(self, session: "Session", confirm_key: str, stop_key: str) -> None:

@@ -15,7 +15,7 @@ from pointsay.ui.widgets import button, column, framed, row
 
 if TYPE_CHECKING:
     from pointsay.language.step import Step
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 
 class ControlTab(QWidget):
@@ -29,7 +29,7 @@ class ControlTab(QWidget):
         self.log = LogPanel()
         self._refresh_button = button("Refresh picture")
         self._refresh_button.hide()
-        self._bench: Workbench | None = None
+        self._context: AppContext | None = None
         self._entered_early = False
         self.box.returnPressed.connect(self._enter)
         asking = row(self.box, self._refresh_button, stretch=self.box)
@@ -42,29 +42,29 @@ class ControlTab(QWidget):
         self.setLayout(column(splitter, margin=12))
         self.setFocusProxy(self.box)
 
-    def attach(self, bench: "Workbench") -> None:
-        self._bench, session = bench, bench.session
-        self.bar.attach(bench)
+    def attach(self, context: "AppContext") -> None:
+        self._context, session = context, context.session
+        self.bar.attach(context)
         self.box.attach(session)
-        self.log.attach(bench)
+        self.log.attach(context)
         self.log.repeated.connect(self._repeat)
         self.log.history_changed.connect(lambda lines: setattr(self.box, "history", lines))
         self.pane.pointed.connect(lambda point: session.correct(lambda each: each.point_at(point)))
         self.pane.nudged.connect(lambda dx, dy: session.correct(lambda each: each.nudge(dx, dy)))
         for control in (self.bar.confirm, self.bar.cancel, self.bar.secret, *self.bar.choices):
             control.clicked.connect(lambda: self.box.setFocus())
-        self._refresh_button.setVisible(not bench.controller.desktop.places_windows)
-        self._refresh_button.clicked.connect(lambda: bench.spawn(bench.refresh_picture()))
+        self._refresh_button.setVisible(not context.controller.desktop.places_windows)
+        self._refresh_button.clicked.connect(lambda: context.spawn(context.refresh_picture()))
         session.listeners.append(self._show_picture)
-        bench.live.changed.connect(self._show_picture)
-        bench.live.viewers.append(lambda: session.preview is None and bench.can_see(self))
+        context.live.changed.connect(self._show_picture)
+        context.live.viewers.append(lambda: session.preview is None and context.can_see(self))
         self._show_picture()
         if self._entered_early:
             session.enter()
 
     def _enter(self) -> None:
-        if self._bench:
-            self._bench.session.enter()
+        if self._context:
+            self._context.session.enter()
         self._entered_early = True
 
     def _repeat(self, step: "Step") -> None:
@@ -79,8 +79,8 @@ class ControlTab(QWidget):
             self._enter()
 
     def _show_picture(self) -> None:
-        assert self._bench
-        session, live = self._bench.session, self._bench.live
+        assert self._context
+        session, live = self._context.session, self._context.live
         if session.preview:
             self.pane.show_frame(session.preview.scene.frame)
             self.pane.show_marks(marks_for(session.preview.results), pointing=bool(session.preview.results))
@@ -90,7 +90,7 @@ class ControlTab(QWidget):
             self.pane.show_marks(marks_for(session.hints, faint=True))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        session = self._bench and self._bench.session
+        session = self._context and self._context.session
         if session and event.key() == Qt.Key.Key_Escape:
             if session.phase == "idle":
                 session.edit("")

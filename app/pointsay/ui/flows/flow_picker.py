@@ -22,7 +22,7 @@ from pointsay.ui import dialogs
 from pointsay.ui.widgets import button, named, row
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 UNNAMED = "My flow"
 _FILES = "Flows (*.yaml *.yml);;All files (*)"
@@ -32,16 +32,16 @@ def open_outside(path: Path) -> None:
     QDesktopServices.openUrl(QUrl.fromLocalFile(path))
 
 
-class Chooser(QWidget):
+class FlowPicker(QWidget):
     def __init__(
-        self, bench: "Workbench", editor: Callable[[], Editor], show: Callable[[Flow], None]
+        self, context: "AppContext", editor: Callable[[], Editor], show: Callable[[Flow], None]
     ) -> None:
         super().__init__()
         self.flows = named(QComboBox(), "Flow")
         self.flows.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.new = button("New…", lambda: bench.spawn(self._new()))
+        self.new = button("New…", lambda: context.spawn(self._new()))
         self.menu = QMenu(self)
-        self._bench, self._editor, self._show = bench, editor, show
+        self._context, self._editor, self._show = context, editor, show
         self._listing = asyncio.Lock()
         more = button("More…")
         more.setMenu(self.menu)
@@ -59,7 +59,7 @@ class Chooser(QWidget):
         self._practice_action.setCheckable(True)
         self._practice_action.triggered.connect(lambda on: self._change(practice=on))
         self.menu.aboutToShow.connect(self._enable)
-        self.flows.activated.connect(lambda: bench.spawn(self._open_chosen()))
+        self.flows.activated.connect(lambda: context.spawn(self._open_chosen()))
         self.setLayout(row(self.flows, self.new, more, stretch=self.flows, spacing=6))
 
     async def relist(self) -> None:
@@ -80,7 +80,7 @@ class Chooser(QWidget):
             await self.relist()
 
     def _add(self, title: str, work: Callable[[], Coroutine[Any, Any, None]]) -> Any:
-        return self.menu.addAction(title, lambda: self._bench.spawn(work()))
+        return self.menu.addAction(title, lambda: self._context.spawn(work()))
 
     def _change(self, **changes: Any) -> None:
         self._editor().change(replace(self._editor().flow, **changes))
@@ -115,7 +115,7 @@ class Chooser(QWidget):
             self, "Save a copy", _FILES, save_as=flow_store.file_name(flow.name)
         ):
             await asyncio.to_thread(save_flow, flow, path)
-            self._bench.tell(f"A copy was written to {path}.")
+            self._context.tell(f"A copy was written to {path}.")
 
     async def _rename(self) -> None:
         name = await dialogs.ask_text(self, "Rename the flow", "Its new name:", self._editor().flow.name)
@@ -132,7 +132,7 @@ class Chooser(QWidget):
 
     async def _forget_secrets(self) -> None:
         await asyncio.to_thread(stored_secrets.forget_secrets, self._editor().flow)
-        self._bench.tell("The keyring holds no secret of this flow any more.")
+        self._context.tell("The keyring holds no secret of this flow any more.")
 
 
 def _discard(path: Path) -> None:

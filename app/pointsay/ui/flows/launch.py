@@ -7,22 +7,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from pointsay.errors import Stopped
-from pointsay.flows.dry_run import Rehearsal
+from pointsay.flows.dry_run import DryRun
 from pointsay.flows.journal import Journal, RowsUnknown
 from pointsay.flows.overview import Overview
 from pointsay.flows.plan import Plan, check_steps, make_plan, sheet_for, unanswered
 from pointsay.flows.practice_flows import practice_window
-from pointsay.flows.run import Ending, Run
+from pointsay.flows.run import Run, RunEnding
 from pointsay.flows.run_report import tally
 from pointsay.flows.stored_secrets import kept_secrets
 from pointsay.ui.flows.questions import ask_values, confirm_run
-from pointsay.ui.flows.window_observer import WindowAttendant
+from pointsay.ui.flows.window_observer import WindowFlowObserver
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
     from pointsay.ui.flows.tab import FlowsTab
 
-Mode = Literal["run", "stepwise", "dry", "try"]
+RunMode = Literal["run", "stepwise", "dry", "try"]
 Words = tuple[str, str, str]
 """A headline, the detail and a tone."""
 
@@ -30,26 +30,26 @@ Words = tuple[str, str, str]
 class Launch:
     """`index` is that of the step to try."""
 
-    def __init__(self, bench: "Workbench", tab: "FlowsTab", mode: Mode, index: int) -> None:
+    def __init__(self, context: "AppContext", tab: "FlowsTab", mode: RunMode, index: int) -> None:
         self.folder: Path | None = None  # of the run's results
-        self._bench = bench
+        self._context = context
         self._tab = tab
         self._mode = mode
         self._index = index
 
     async def go(self) -> Words:
-        bench, brake = self._bench, self._bench.controller.brake
-        plan, resume = await brake.guard(self._prepare())
-        with contextlib.closing(WindowAttendant(bench, self._tab, plan)) as attendant:
-            job: Run | Rehearsal = (
-                Run(bench.services, plan, attendant, resume=resume)
+        context, stop_token = self._context, self._context.controller.stop_token
+        plan, resume = await stop_token.guard(self._prepare())
+        with contextlib.closing(WindowFlowObserver(context, self._tab, plan)) as observer:
+            job: Run | DryRun = (
+                Run(context.services, plan, observer, resume=resume)
                 if self._tab.keeps_journal
-                else Rehearsal(bench.services, plan, attendant)
+                else DryRun(context.services, plan, observer)
             )
-            attendant.turns, job.turns.step_by_step = job.turns, self._mode == "stepwise"
+            observer.row_runner, job.row_runner.step_by_step = job.row_runner, self._mode == "stepwise"
             if plan.flow.practice:
-                opening = practice_window(bench.controller.lookout, bench.open_practice)
-                job.turns.player.watch.only = await brake.guard(opening)
+                opening = practice_window(context.controller.scene_capture, context.open_practice)
+                job.row_runner.player.watch.only = await stop_token.guard(opening)
             if isinstance(job, Run):
                 return await self._run(job)
             if self._mode == "try":
@@ -104,7 +104,7 @@ class Launch:
             return self._early(ending, count and f"{count} Press Run to go on.")
         return "Finished.", count, "good" if run.journal.done == len(progress) else "warning"
 
-    def _early(self, ending: Ending, more: str) -> Words:
+    def _early(self, ending: RunEnding, more: str) -> Words:
         is_stop = isinstance(ending.error, Stopped)
         reason = str(ending.error).removeprefix("Stopped. ")
         if ending.place and not is_stop:

@@ -15,7 +15,7 @@ from pointsay.ui.widgets import label, row
 _WIDTH = 560
 
 
-class Strip(QFrame):
+class ProgressStrip(QFrame):
     def __init__(self, hint: str) -> None:
         kind = Qt.WindowType
         passive = (

@@ -18,13 +18,13 @@ from pointsay.flows.run_report import tally
 from pointsay.flows.sheets import Sheet
 from pointsay.flows.variables import key_of
 from pointsay.ui import dialogs
-from pointsay.ui.widgets import Part, button, column, label, named, row
+from pointsay.ui.widgets import LayoutItem, button, column, label, named, row
 
 T = TypeVar("T")
 
 
 async def _choose(
-    parent: QWidget, title: str, text: str, choices: Mapping[str, T], *parts: Part, default: bool = True
+    parent: QWidget, title: str, text: str, choices: Mapping[str, T], *parts: LayoutItem, default: bool = True
 ) -> T:
     """The last of `choices` is the usual one. Cancel raises `Stopped`."""
     dialog, chosen = QDialog(parent.window()), list[T]()

@@ -15,7 +15,7 @@ from pointsay.ui.preview.confirm_view import ConfirmView
 from pointsay.ui.widgets import button, styled
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 _LAYOUT_DEPTH = 3
 _CUT_SHORT = "Part of the text was typed. Going on types all of it again, so look at the field first."
@@ -28,8 +28,8 @@ def _title(question: Question) -> str:
 class RunView(ConfirmView):
     """The owner lays out `buttons`, which show only while a question is open."""
 
-    def __init__(self, bench: "Workbench") -> None:
-        super().__init__(bench)
+    def __init__(self, context: "AppContext") -> None:
+        super().__init__(context)
         self.question: Question | None = None
         self.wants_the_rest = False  # without any more asking
         self.accept = button("", self._accept, "primary")
@@ -43,11 +43,11 @@ class RunView(ConfirmView):
         )
         self.end = button("End the run", lambda: self._give("end"))
         self.buttons = (self.end, self.skip_row, self.skip_step, self.rest, self.go_on, self.accept)
-        self._workbench = bench
+        self._workbench = context
         self._answer: asyncio.Future[Answer] | None = None
         self.on_corrected = lambda _: self._allow()
         self.words_for = self._halt_words
-        bench.hotkey.connect(self._on_hotkey)
+        context.hotkey.connect(self._on_hotkey)
         self._show_buttons()
 
     @property
@@ -136,6 +136,6 @@ class RunView(ConfirmView):
         self._accept()
 
     def _on_hotkey(self, name: str) -> None:
-        bench = self._workbench
-        if name == "confirm" and bench.can_see(self.usual) and bench.stage.leader is bench.window:
+        context = self._workbench
+        if name == "confirm" and context.can_see(self.usual) and context.own_windows.leader is context.window:
             self.usual.click()

@@ -23,7 +23,7 @@ from pointsay.ui.flows.step_list import StepList
 from pointsay.ui.widgets import button, column, label, named, row
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 # What to select, and so type over, is between the bars.
 _KINDS = {
@@ -44,7 +44,7 @@ _KINDS = {
 class StepsPanel(QWidget):
     tried = Signal(int)  # an index
 
-    def __init__(self, bench: "Workbench", editor: Editor, sheet: Callable[[], Sheet | None]) -> None:
+    def __init__(self, context: "AppContext", editor: Editor, sheet: Callable[[], Sheet | None]) -> None:
         super().__init__()
         self.editor = editor
         self.values: dict[
@@ -64,10 +64,10 @@ class StepsPanel(QWidget):
         self.attempt = button(
             "Try", lambda: self.tried.emit(self._at), tip="Show this step, and do it if you agree"
         )
-        self.variable = button("Make variable…", lambda: bench.spawn(self._make_variable()))
+        self.variable = button("Make variable…", lambda: context.spawn(self._make_variable()))
         self.variable.setToolTip("Take the typed text from a column of the sheet")
         self.edit = button("Edit")
-        self._bench, self._sheet, self._locked = bench, sheet, False
+        self._context, self._sheet, self._locked = context, sheet, False
         self._kinds = button("Kinds…", tip="The kinds of step there are")
         self._add = button("Add", self._add_step)
         self._lay_out()
@@ -103,7 +103,7 @@ class StepsPanel(QWidget):
             kinds.addAction(f"{title}\t{form.replace('|', '')}", partial(self._offer, form))
         editing.addAction("Change the words\tF2", lambda: self.list.editItem(self.list.currentItem()))
         editing.addAction("Turn on or off\tSpace", self._toggle)
-        editing.addAction("Time limit…", lambda: self._bench.spawn(self._set_limit()))
+        editing.addAction("Time limit…", lambda: self._context.spawn(self._set_limit()))
         editing.addAction("Duplicate", lambda: self.editor.splice(self._at, self._at, self._step(self._at)))
         editing.addAction("Delete\tDel", self._delete)
         self._kinds.setMenu(kinds)
@@ -153,7 +153,7 @@ class StepsPanel(QWidget):
             return None
         for name, value in secrets.items():
             self.values[key_of(name)] = value
-            self._bench.tell(
+            self._context.tell(
                 f"A secret is never kept in a flow. {{{name}}} stands for it, and is asked for at the start."
             )
         return sentence

@@ -20,29 +20,29 @@ from pointsay.flows.flow import Flow, Pointed
 from pointsay.flows.observer import Question
 from pointsay.flows.overview import Overview, overview_of, stamp_of
 from pointsay.ui import dialogs
-from pointsay.ui.flows.flow_picker import UNNAMED, Chooser, open_outside
-from pointsay.ui.flows.launch import Launch, Mode
+from pointsay.ui.flows.flow_picker import UNNAMED, FlowPicker, open_outside
+from pointsay.ui.flows.launch import Launch, RunMode
 from pointsay.ui.flows.rows_panel import RowsPanel
 from pointsay.ui.flows.run_view import RunView
 from pointsay.ui.flows.steps_panel import StepsPanel
 from pointsay.ui.widgets import button, column, framed, label, row
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 _SHEETS = "Spreadsheets (*.xlsx *.xlsm *.csv *.tsv *.txt);;All files (*)"
 
 
 class FlowsTab(QWidget):
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, context: "AppContext") -> None:
         super().__init__()
         self.editor = Editor(Flow(UNNAMED), self._on_change)
         self.data: Path | None = None
         self.last_run: Path | None = None  # its folder
-        self.chooser = Chooser(bench, lambda: self.editor, self.show_flow)
-        self.rows = RowsPanel(lambda: bench.spawn(self._choose_sheet()), lambda: self.use_sheet(None))
-        self.steps = StepsPanel(bench, self.editor, lambda: self.rows.model.sheet)
-        self.view = RunView(bench)
+        self.chooser = FlowPicker(context, lambda: self.editor, self.show_flow)
+        self.rows = RowsPanel(lambda: context.spawn(self._choose_sheet()), lambda: self.use_sheet(None))
+        self.steps = StepsPanel(context, self.editor, lambda: self.rows.model.sheet)
+        self.view = RunView(context)
         self.run = button(
             "Run…", lambda: self._start("run"), "primary", "Straight through, after one question"
         )
@@ -50,9 +50,9 @@ class FlowsTab(QWidget):
         self.dry_run = button(
             "Dry run", lambda: self._start("dry"), tip="Look for every target, and do nothing"
         )
-        self.stop = button("Stop", bench.stop, "danger")
+        self.stop = button("Stop", context.stop, "danger")
         self.example = button(
-            "Open an example", lambda: bench.spawn(self.chooser.open(flow_store.FIRST_EXAMPLE))
+            "Open an example", lambda: context.spawn(self.chooser.open(flow_store.FIRST_EXAMPLE))
         )
         self.results = button(
             "Results", lambda: self._open(run_report.RESULTS), tip="Open the results as a spreadsheet"
@@ -60,14 +60,14 @@ class FlowsTab(QWidget):
         self.report = button(
             "Report", lambda: self._open(run_report.REPORT), tip="Open the report in the browser"
         )
-        self._bench = bench
+        self._context = context
         self._heading = label("3  Run", "heading")
-        self._mode: Mode | None = None
+        self._mode: RunMode | None = None
         self._data_stamp = 0
         self._turn = asyncio.Lock()
         self._lay_out()
         self.steps.tried.connect(lambda index: self._start("try", index))
-        bench.flow_wanted.connect(lambda name, entries: bench.spawn(self._record(name, entries)))
+        context.flow_wanted.connect(lambda name, entries: context.spawn(self._record(name, entries)))
         self.show_flow(self.editor.flow)
 
     @property
@@ -80,8 +80,8 @@ class FlowsTab(QWidget):
 
     @property
     def how_to_stop(self) -> str:
-        stop = f"{self._bench.key_words('stop')} stops at once."
-        sees_the_mouse = self._bench.controller.desktop.places_windows  # Wayland tells neither
+        stop = f"{self._context.key_words('stop')} stops at once."
+        sees_the_mouse = self._context.controller.desktop.places_windows  # Wayland tells neither
         return f"Move the mouse to pause. {stop}" if sees_the_mouse else stop
 
     def show_flow(self, flow: Flow) -> None:
@@ -141,7 +141,7 @@ class FlowsTab(QWidget):
             self.last_run = None
             self.steps.refresh()
             self._show_ready()
-        self._bench.spawn(self._store(self.editor))
+        self._context.spawn(self._store(self.editor))
 
     async def _store(self, editor: Editor) -> None:
         async with self._turn:
@@ -158,7 +158,7 @@ class FlowsTab(QWidget):
     async def _record(self, name: str, entries: Sequence[Entry]) -> None:
         if self.is_running:
             raise BadInput("A flow is running. Let it finish or stop it, then make the new one.")
-        flow, unsaid = await asyncio.to_thread(flow_from_log, name, entries, self._bench.services.memory)
+        flow, unsaid = await asyncio.to_thread(flow_from_log, name, entries, self._context.services.memory)
         named = await dialogs.ask_text(
             self, "Make a flow", "What does it do? For example: Add a customer", name
         )
@@ -168,7 +168,7 @@ class FlowsTab(QWidget):
                 f"{unsaid} of the steps had no description, and must be added by hand. " if unsaid else ""
             )
             advice = "To take typed text from a spreadsheet, select its step and press Make variable."
-            self._bench.tell(left_out + advice, "warning" if unsaid else "")
+            self._context.tell(left_out + advice, "warning" if unsaid else "")
 
     async def _choose_sheet(self) -> None:
         if path := await dialogs.choose_file(self, "Choose a spreadsheet", _SHEETS):
@@ -178,16 +178,16 @@ class FlowsTab(QWidget):
         if self.last_run:
             open_outside(self.last_run / name)
 
-    def _start(self, mode: Mode, index: int = -1) -> None:
+    def _start(self, mode: RunMode, index: int = -1) -> None:
         if not self.is_running:
-            self._bench.session.reset()
-            self._bench.controller.resume()
+            self._context.session.reset()
+            self._context.controller.resume()
             self._mode, self.last_run, self.view.wants_the_rest = mode, None, False
             self.steps.refresh()
             self.view.setFocus()
             self._show_controls()
             self.view.show_live("Checking…", busy=True)
-            self._bench.spawn(self._run(Launch(self._bench, self, mode, index)))
+            self._context.spawn(self._run(Launch(self._context, self, mode, index)))
 
     async def _run(self, launch: Launch) -> None:
         try:
@@ -238,13 +238,13 @@ class FlowsTab(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.WindowActivate, QEvent.Type.Show) and not self.is_running:
-            self._bench.spawn(self._catch_up())
+            self._context.spawn(self._catch_up())
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         focused = self.focusWidget()
         if event.key() == Qt.Key.Key_Escape and self.is_running:
-            self._bench.stop()
+            self._context.stop()
         elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter) or event.isAutoRepeat():
             super().keyPressEvent(event)
         elif isinstance(focused, QPushButton):

@@ -6,22 +6,22 @@ from typing import TYPE_CHECKING
 from pointsay.control.summaries import shortened
 from pointsay.flows.flow import Pointed
 from pointsay.flows.journal import Progress
-from pointsay.flows.observer import Answer, Attendant, HalfDone, Place, Question
+from pointsay.flows.observer import Answer, FlowObserver, HalfDone, Question, RunPosition
 from pointsay.flows.plan import Plan
-from pointsay.flows.row_runner import Turns
-from pointsay.ui.flows.progress_strip import Strip
+from pointsay.flows.row_runner import RowRunner
+from pointsay.ui.flows.progress_strip import ProgressStrip
 from pointsay.ui.flows.questions import ask_half_done
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
     from pointsay.ui.flows.tab import FlowsTab
 
 
-class WindowAttendant(Attendant):
-    def __init__(self, bench: "Workbench", tab: "FlowsTab", plan: Plan) -> None:
-        self.turns: Turns | None = None
-        self.strip = Strip("Move the mouse to pause")
-        self._bench = bench
+class WindowFlowObserver(FlowObserver):
+    def __init__(self, context: "AppContext", tab: "FlowsTab", plan: Plan) -> None:
+        self.row_runner: RowRunner | None = None
+        self.strip = ProgressStrip("Move the mouse to pause")
+        self._context = context
         self._tab = tab
         self._plan = plan
         self._index = -1
@@ -33,14 +33,14 @@ class WindowAttendant(Attendant):
         self._tab.steps.list.mark(-1)
 
     async def underway(self) -> None:
-        bench = self._bench
+        context = self._context
         self._show_working()
-        if bench.stage.is_aside and bench.controller.desktop.places_windows:
+        if context.own_windows.are_own_windows_hidden and context.controller.desktop.places_windows:
             self.strip.show_beside(
-                await asyncio.to_thread(bench.controller.lookout.windows), bench.window.screen()
+                await asyncio.to_thread(context.controller.scene_capture.windows), context.window.screen()
             )
 
-    def reached(self, place: Place) -> None:
+    def reached(self, place: RunPosition) -> None:
         steps, count = self._tab.steps.list, len(self._plan.records)
         if place.index != self._index:
             self._index = place.index
@@ -53,7 +53,7 @@ class WindowAttendant(Attendant):
         self._headline = f"{where} {place.step}: {shortened(place.sentence, 120)}"
         self._show_working()
 
-    def step_ended(self, place: Place, words: str, *, ok: bool = True) -> None:
+    def step_ended(self, place: RunPosition, words: str, *, ok: bool = True) -> None:
         self._tab.steps.list.note(place.step - 1, words, "good" if ok else "warning")
 
     def row_ended(self, index: int, progress: Progress) -> None:
@@ -61,7 +61,7 @@ class WindowAttendant(Attendant):
 
     def pointed(self, targets: tuple[Pointed, ...] | None) -> None:
         if targets is None:
-            self._bench.tell(
+            self._context.tell(
                 "That was used this once. It cannot be kept: nothing near it sets it apart.", "warning"
             )
         else:
@@ -75,8 +75,8 @@ class WindowAttendant(Attendant):
             answer = await tab.view.ask(question, has_rows=tab.keeps_journal and self._plan.data is not None)
         finally:
             tab.show_asking(None)
-        if tab.view.wants_the_rest and self.turns:
-            self.turns.step_by_step = False
+        if tab.view.wants_the_rest and self.row_runner:
+            self.row_runner.step_by_step = False
         return answer
 
     async def half_done(self, index: int, progress: Progress) -> HalfDone:

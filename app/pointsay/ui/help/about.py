@@ -12,11 +12,11 @@ from pointsay.ui.faults import show_folder
 from pointsay.ui.widgets import button, column, label, named, row
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 
 class AboutPage(QWidget):
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, context: "AppContext") -> None:
         super().__init__()
         self.notices = named(QPlainTextEdit(readOnly=True, placeholderText="Reading…"), "Licences")
         icon = label()
@@ -37,7 +37,7 @@ class AboutPage(QWidget):
                 spacing=12,
             )
         )
-        bench.spawn(self._load())
+        context.spawn(self._load())
 
     async def _load(self) -> None:
         from pointsay.licences import notices

@@ -11,39 +11,39 @@ from pointsay.desktop.checks import Check, run_checks
 from pointsay.ui.widgets import button, column, framed, label, named, row
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 
 class DoctorPage(QWidget):
     """`checks` are those on show."""
 
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, context: "AppContext") -> None:
         super().__init__()
         self.checks: list[Check] = []
         self.verdict = label(kind="heading", wrap=True)
         self.try_button = button(
             "Try it for real",
-            lambda: bench.spawn(self.examine(for_real=True)),
+            lambda: context.spawn(self.examine(for_real=True)),
             tip="Opens the practice window, and clicks and types in that window only",
         )
-        self._bench = bench
+        self._context = context
         self._progress = named(QProgressBar(minimum=0, maximum=0), "Checking")
         self._list = QScrollArea(widgetResizable=True)
         top = row(self.verdict, self.try_button, stretch=self.verdict)
         self.setLayout(column(top, self._progress, self._list, stretch=self._list))
-        bench.spawn(self.examine(for_real=False))
+        context.spawn(self.examine(for_real=False))
 
     async def examine(self, *, for_real: bool) -> None:
-        bench = self._bench
+        context = self._context
         self.verdict.setText("Checking…" + (" Leave the mouse and keyboard alone." if for_real else ""))
         self.try_button.setEnabled(False)
         self._progress.show()
         try:
             self.checks = await asyncio.to_thread(lambda: [*run_checks(), *health.stored_files()])
             if for_real:
-                bench.controller.resume()
+                context.controller.resume()
                 self.checks[:0] = [
-                    check async for check in health.trial(bench.controller, bench.services.offline)
+                    check async for check in health.trial(context.controller, context.services.offline)
                 ][::-1]
         finally:
             if isValid(self):

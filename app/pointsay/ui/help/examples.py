@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QScrollArea
 from pointsay.ui.widgets import framed, label
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 SENTENCES = (
     ("the blue Save button", "Anything that you describe is clicked"),
@@ -26,16 +26,16 @@ SENTENCES = (
 
 
 class ExamplesPage(QScrollArea):
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, context: "AppContext") -> None:
         super().__init__(widgetResizable=True)
         keys = (
             ("Enter", "Shows the point; Enter again does it"),
             ("Esc", "Cancels"),
             ("1 to 9", "Picks one of several things that fit"),
             ("Arrow keys", "Move the point, or bring back an earlier sentence"),
-            (bench.key_words("quick_bar"), "Opens the quick bar over any program"),
-            (bench.key_words("confirm"), "Does the step, also while a menu is open"),
-            (bench.key_words("stop"), "Stops at once, from any program"),
+            (context.key_words("quick_bar"), "Opens the quick bar over any program"),
+            (context.key_words("confirm"), "Does the step, also while a menu is open"),
+            (context.key_words("stop"), "Stops at once, from any program"),
         )
         form = QFormLayout(horizontalSpacing=24, verticalSpacing=7)
         form.setContentsMargins(16, 14, 16, 14)

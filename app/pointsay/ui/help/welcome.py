@@ -13,7 +13,7 @@ from pointsay.errors import PointsayError
 from pointsay.ui.widgets import button, column, label, row, styled
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 SUGGESTION = "the blue Save button"
 _STEPS = 4
@@ -25,7 +25,7 @@ class Welcome(QFrame):
     finished = Signal()
     model_wanted = Signal()
 
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, context: "AppContext") -> None:
         super().__init__()
         self.setProperty("kind", "guide")
         self.count = label(kind="muted")
@@ -38,13 +38,13 @@ class Welcome(QFrame):
         self.skip = button("Skip the tour", self._end, "quiet")
         parts = (self.title, self.text, self.sample, self.news, row(self.next, self.other, None))
         self.setLayout(column(row(self.count, None, self.skip), *parts, margin=14, spacing=10))
-        self._bench = bench
+        self._context = context
         self._chosen: asyncio.Future[bool] | None = None
-        self._tour = bench.spawn(self._lead())
+        self._tour = context.spawn(self._lead())
 
     async def _lead(self) -> None:
         await self._check_computer()
-        has_keys = self._bench.controller.desktop.hears_keys
+        has_keys = self._context.controller.desktop.hears_keys
         await self._teach_stop(has_keys)
         await self._practise()
         await self._offer_model(has_keys)
@@ -63,7 +63,7 @@ class Welcome(QFrame):
                 return
 
     async def _teach_stop(self, has_keys: bool) -> None:
-        bench, stopped = self._bench, asyncio.Event()
+        context, stopped = self._context, asyncio.Event()
 
         def heard(name: str) -> None:
             if name == "stop":
@@ -71,47 +71,47 @@ class Welcome(QFrame):
 
         if has_keys:
             text = "These keys halt Pointsay at once, whatever program is in front. Press them now."
-            self._show(2, "Stop always stops", text, bench.key_words("stop"))
+            self._show(2, "Stop always stops", text, context.key_words("stop"))
         else:
             text = (
                 "This desktop keeps keys from other programs, so use the red Stop button. Click it now. "
                 "Help, Check this computer tells how to give it a key."
             )
             self._show(2, "Stop always stops", text)
-        bench.hotkey.connect(heard)
+        context.hotkey.connect(heard)
         try:
             await self._until(stopped.wait())
         finally:
-            bench.hotkey.disconnect(heard)
+            context.hotkey.disconnect(heard)
 
     async def _practise(self) -> None:
         self._show(3, "Your first click", "Opening a practice window, in which nothing can go wrong…")
-        await self._until(self._first_click(self._bench.open_practice()))
+        await self._until(self._first_click(self._context.open_practice()))
 
     async def _first_click(self, practice: PracticeWindow) -> None:
-        bench = self._bench
+        context = self._context
         try:
             await practice.opened()
-            await bench.refresh_picture()
+            await context.refresh_picture()
         except PointsayError as error:
             self._tell(str(error), "danger")
-        bench.bring_forward()
-        bench.window.open_tab("Control").setFocus()
+        context.bring_forward()
+        context.window.open_tab("Control").setFocus()
         self.text.setText(
             "A practice window is open, and shows in the picture. Type these words into the box under the "
             "picture. Enter shows the point, and Enter again clicks it."
         )
         self._show_sample(SUGGESTION)
         done: list[object] = []
-        bench.session.done_listeners.append(done.append)
+        context.session.done_listeners.append(done.append)
         try:
             while practice.is_open and not (done and practice.state.get("clicked")):
                 await asyncio.sleep(0.1)
         finally:
-            bench.session.done_listeners.remove(done.append)
+            context.session.done_listeners.remove(done.append)
 
     async def _offer_model(self, has_keys: bool) -> None:
-        quick = f" {self._bench.key_words('quick_bar')} opens a small box over any of them." * has_keys
+        quick = f" {self._context.key_words('quick_bar')} opens a small box over any of them." * has_keys
         self._show(
             4,
             "That is all there is to it",
@@ -139,7 +139,7 @@ class Welcome(QFrame):
         return await self._chosen
 
     def _choose(self, onward: bool) -> None:
-        self._bench.window.control.setFocus()  # the button is about to go
+        self._context.window.control.setFocus()  # the button is about to go
         if self._chosen and not self._chosen.done():
             self._chosen.set_result(onward)
 

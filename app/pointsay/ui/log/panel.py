@@ -13,7 +13,7 @@ from pointsay.ui.widgets import button, column, label, named, row
 
 if TYPE_CHECKING:
     from pointsay.control.log import Entry
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 _HISTORY = 200
 _UNFINISHED = 5  # how many of the newest entries may still change their outcome
@@ -57,16 +57,16 @@ class LogPanel(QWidget):
         self._loading = asyncio.Lock()
         self._filter()
 
-    def attach(self, bench: "Workbench") -> None:
-        self._bench = bench
-        self.details.clicked.connect(lambda: bench.spawn(self._show_details()))
-        self.keep.clicked.connect(lambda: bench.make_flow(self.selected()))
+    def attach(self, context: "AppContext") -> None:
+        self._context = context
+        self.details.clicked.connect(lambda: context.spawn(self._show_details()))
+        self.keep.clicked.connect(lambda: context.make_flow(self.selected()))
         self.list.activated.connect(self.details.click)
-        self.menu.addAction("Export…", lambda: bench.spawn(self._export()))
-        self.menu.addAction("Clear the log…", lambda: bench.spawn(self._clear()))
+        self.menu.addAction("Export…", lambda: context.spawn(self._export()))
+        self.menu.addAction("Clear the log…", lambda: context.spawn(self._clear()))
         self._log_changed.connect(self._reload)
         self._watcher.fileChanged.connect(self._reload)
-        bench.services.log.listeners.append(self._log_changed.emit)
+        context.services.log.listeners.append(self._log_changed.emit)
         self._reload()
 
     def selected(self) -> list["Entry"]:
@@ -75,10 +75,10 @@ class LogPanel(QWidget):
         return [self.model.entries[number] for number in rows]
 
     def _reload(self) -> None:
-        self._bench.spawn(self._load())
+        self._context.spawn(self._load())
 
     async def _load(self) -> None:
-        log = self._bench.services.log
+        log = self._context.services.log
         async with self._loading:
             known = self.entries[_UNFINISHED:]
             fresh = await asyncio.to_thread(log.entries, known[0].id + 1 if known else 0)
@@ -126,12 +126,12 @@ class LogPanel(QWidget):
         kinds = "Spreadsheet (*.csv);;With all details (*.json)"
         if path := await dialogs.choose_file(self, "Export the log", kinds, save_as="pointsay-log.csv"):
             await asyncio.to_thread(export_entries, self.model.entries, path)
-            self._bench.tell(f"The log was written to {path}.")
+            self._context.tell(f"The log was written to {path}.")
 
     async def _clear(self) -> None:
         text = "Every entry and its picture is deleted. This cannot be undone."
         if await dialogs.ask(self, "Clear the log?", text, yes="Clear", danger=True):
-            await asyncio.to_thread(self._bench.services.log.clear)
+            await asyncio.to_thread(self._context.services.log.clear)
 
 
 def _searchable(entry: "Entry") -> str:

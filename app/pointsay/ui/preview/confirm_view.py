@@ -15,27 +15,27 @@ from pointsay.ui.preview.preview_bar import PreviewBar
 from pointsay.ui.widgets import column
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 
 class ConfirmView(QWidget):
     """Shows the live screen, or a preview that the person can correct. `controls` go in the bar."""
 
-    def __init__(self, bench: "Workbench", *controls: QWidget) -> None:
+    def __init__(self, context: "AppContext", *controls: QWidget) -> None:
         super().__init__()
         self.pane = ScreenPane("The screen shows here.")
         self.bar = PreviewBar(*controls)
         self.on_corrected: Callable[[Preview], None] = lambda preview: None
         self.words_for: Callable[[Preview], tuple[str, str] | None] = lambda preview: None  # the owner's own
-        self._bench = bench
+        self._context = context
         self._correction: Correction | None = None
         self._words = ("", "")
         self.setLayout(column(self.pane, self.bar, stretch=self.pane, spacing=10))
         self.pane.pointed.connect(lambda point: self._correct(lambda each: each.point_at(point)))
         self.pane.nudged.connect(lambda dx, dy: self._correct(lambda each: each.nudge(dx, dy)))
         self.bar.picked.connect(lambda number: self._correct(lambda each: each.pick(number)))
-        bench.live.viewers.append(lambda: self._correction is None and bench.can_see(self))
-        bench.live.changed.connect(self._refresh)
+        context.live.viewers.append(lambda: self._correction is None and context.can_see(self))
+        context.live.changed.connect(self._refresh)
 
     @property
     def preview(self) -> Preview | None:
@@ -46,17 +46,17 @@ class ConfirmView(QWidget):
         self._correction, self._words = Correction(preview), (hint, warning)
         self._refresh()
         if preview.results:
-            self._bench.spawn(self._read(self._correction))
+            self._context.spawn(self._read(self._correction))
 
     def show_live(self, headline: str, detail: str = "", tone: str = "", *, busy: bool = False) -> None:
         self._correction = None
         self.bar.show_words(headline, detail, tone, busy=busy)
         self._refresh()
-        self._bench.live.wake()
+        self._context.live.wake()
 
     async def _read(self, correction: Correction) -> None:
         correction.reading = await asyncio.to_thread(
-            self._bench.services.offline.read, correction.preview.scene
+            self._context.services.offline.read, correction.preview.scene
         )
 
     def _correct(self, change: Callable[[Correction], None]) -> None:
@@ -75,7 +75,7 @@ class ConfirmView(QWidget):
                 self.bar.headline.setText(words[0])
                 self.bar.detail.setText(words[1])
         elif self.isVisible():
-            self.pane.show_frame(self._bench.live.frame, self._bench.live.covered)
+            self.pane.show_frame(self._context.live.frame, self._context.live.covered)
             self.pane.show_marks(())
 
     def showEvent(self, event: QShowEvent) -> None:

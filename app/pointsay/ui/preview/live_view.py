@@ -13,7 +13,7 @@ from pointsay.screen.geometry import Box
 from pointsay.screen.scene import Monitor
 
 if TYPE_CHECKING:
-    from pointsay.control.scene_capture import Lookout
+    from pointsay.control.scene_capture import SceneCapture
 
 _BRISK_SECONDS = 0.1
 _IDLE_SECONDS = 0.3
@@ -25,7 +25,7 @@ class LiveView(QObject):
     changed = Signal()
     monitors_changed = Signal()
 
-    def __init__(self, lookout: "Lookout") -> None:
+    def __init__(self, scene_capture: "SceneCapture") -> None:
         super().__init__()
         self.frame: Frame | None = None
         self.covered: list[Box] = []
@@ -33,7 +33,7 @@ class LiveView(QObject):
         self.monitors: list[Monitor] = []
         self.monitor = ""  # the name of the one to look at; "" for all
         self.viewers: list[Callable[[], bool]] = []  # each says whether it is showing the live picture
-        self._lookout = lookout
+        self._scene_capture = scene_capture
         self._woken = asyncio.Event()
         self._monitors_due = 0.0
 
@@ -43,7 +43,7 @@ class LiveView(QObject):
 
     def choose_monitor(self, name: str) -> None:
         self.monitor = name
-        self._lookout.area = next((each.box for each in self.monitors if each.name == name), None)
+        self._scene_capture.area = next((each.box for each in self.monitors if each.name == name), None)
         self.wake()
 
     async def run(self) -> None:
@@ -53,7 +53,7 @@ class LiveView(QObject):
                 await self._woken.wait()
                 continue
             start = time.monotonic()
-            is_new = not self._lookout.is_aside and await self._refresh()
+            is_new = not self._scene_capture.are_own_windows_hidden and await self._refresh()
             cost = time.monotonic() - start
             pause = (
                 max(_BRISK_SECONDS, 2 * cost) if is_new else min(max(_IDLE_SECONDS, cost / _IDLE_SHARE), 1.5)
@@ -66,7 +66,7 @@ class LiveView(QObject):
         before = (self.frame, self.covered, self.problem)
         try:
             await self._follow_monitors()
-            frame, parts = await asyncio.to_thread(self._lookout.glance)
+            frame, parts = await asyncio.to_thread(self._scene_capture.glance)
             self.frame, self.problem = frame, ""
             self.covered = [frame.box_to_image(part) for part in parts] if frame else []
         except PointsayError as error:
@@ -77,10 +77,10 @@ class LiveView(QObject):
         return is_new
 
     async def _follow_monitors(self) -> None:
-        if time.monotonic() < self._monitors_due or not self._lookout.desktop.places_windows:
+        if time.monotonic() < self._monitors_due or not self._scene_capture.desktop.places_windows:
             return
         self._monitors_due = time.monotonic() + _MONITOR_SECONDS
-        monitors = await asyncio.to_thread(self._lookout.desktop.capture.monitors)
+        monitors = await asyncio.to_thread(self._scene_capture.desktop.capture.monitors)
         if monitors != self.monitors:
             self.monitors = monitors
             self.choose_monitor(self.monitor)

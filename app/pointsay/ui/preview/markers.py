@@ -13,7 +13,7 @@ BADGE_RADIUS = 10
 
 
 @dataclass(frozen=True)
-class Mark:
+class Marker:
     """In image pixels. It has a box, a crosshair and a badge, or any of them."""
 
     box: Box | None = None
@@ -23,17 +23,17 @@ class Mark:
     faint: bool = False
 
 
-def marks_for(results: Iterable[Result], *, faint: bool = False) -> list[Mark]:
+def marks_for(results: Iterable[Result], *, faint: bool = False) -> list[Marker]:
     """A crosshair on each target, and numbers on the rivals of the first result that has none."""
-    marks: list[Mark] = []
+    marks: list[Marker] = []
     for result in results:
         if not result.target:
             colour = STATUS_COLOURS[result.status]
             rivals = enumerate(result.choices, 1)
             return marks + [
-                Mark(each.box, None, "" if faint else str(n), colour, faint) for n, each in rivals
+                Marker(each.box, None, "" if faint else str(n), colour, faint) for n, each in rivals
             ]
-        marks.append(Mark(result.target.box, None if faint else result.target.point, faint=faint))
+        marks.append(Marker(result.target.box, None if faint else result.target.point, faint=faint))
     return marks
 
 
@@ -41,7 +41,7 @@ def rect_of(box: Box) -> QRectF:
     return QRectF(box.left, box.top, box.width, box.height)
 
 
-def paint_mark(painter: QPainter, mark: Mark, scale: float, offset: QPointF) -> None:
+def paint_mark(painter: QPainter, mark: Marker, scale: float, offset: QPointF) -> None:
     """Draw `mark` where a picture is shown at `scale` with its corner at `offset`. Lines keep their width."""
     rect = None
     if mark.box:
@@ -63,7 +63,7 @@ def paint_mark(painter: QPainter, mark: Mark, scale: float, offset: QPointF) -> 
         _paint_badge(painter, mark, corner)
 
 
-def _paint_badge(painter: QPainter, mark: Mark, corner: QPointF) -> None:
+def _paint_badge(painter: QPainter, mark: Marker, corner: QPointF) -> None:
     font = QFont(painter.font())
     font.setPixelSize(12)
     font.setBold(True)

@@ -25,7 +25,7 @@ from shiboken6 import isValid
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box, ImagePoint
 from pointsay.ui import theme
-from pointsay.ui.preview.markers import Mark, paint_mark, rect_of
+from pointsay.ui.preview.markers import Marker, paint_mark, rect_of
 from pointsay.ui.qt_images import to_qimage
 from pointsay.ui.widgets import button, framed, named, row
 
@@ -52,7 +52,7 @@ class ScreenPane(QWidget):
     def __init__(self, empty_text: str = "") -> None:
         super().__init__()
         self.frame: Frame | None = None
-        self.marks: Sequence[Mark] = ()
+        self.marks: Sequence[Marker] = ()
         self.empty_text = empty_text
         self.pointing = False
         self._covered: Sequence[Box] = ()
@@ -88,7 +88,7 @@ class ScreenPane(QWidget):
             self._drawn, self._zoom = None, 1.0
         self._redraw()
 
-    def show_marks(self, marks: Sequence[Mark], *, pointing: bool = False) -> None:
+    def show_marks(self, marks: Sequence[Marker], *, pointing: bool = False) -> None:
         if marks != self.marks:
             self._frame_rivals([mark.box for mark in marks if mark.box and mark.badge] if pointing else [])
         self.marks, self.pointing = marks, pointing
@@ -244,7 +244,7 @@ class ScreenPane(QWidget):
             place = QRectF(rect_of(area).topLeft() * scale + offset, rect_of(area).size() * scale)
             painter.drawImage(place, to_qimage(frame.image.crop(area)))
         for mark in self.marks:
-            paint_mark(painter, Mark(mark.box, mark.point, colour=mark.colour), scale, offset)
+            paint_mark(painter, Marker(mark.box, mark.point, colour=mark.colour), scale, offset)
         painter.setClipping(False)
         painter.strokePath(lens, QPen(QColor(theme.colours().accent), 2))
 

@@ -8,16 +8,16 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpi
 
 from pointsay.errors import BadInput
 from pointsay.settings import Settings, addresses, secrets
-from pointsay.settings.agents import DEFAULT_MODELS, MOST_STEPS, Kind
+from pointsay.settings.agents import DEFAULT_MODELS, MOST_STEPS, AgentKind
 from pointsay.ui.settings.page import SettingsPage
 from pointsay.ui.widgets import button, column, label, named, row
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 
 class _Option(NamedTuple):
-    kind: Kind | None
+    kind: AgentKind | None
     title: str
     address: str
     about: str
@@ -51,9 +51,9 @@ _OPTIONS = (
 
 
 class AgentPage(SettingsPage):
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, context: "AppContext") -> None:
         super().__init__()
-        chosen = bench.services.settings.agent
+        chosen = context.services.settings.agent
         self.kind = named(QComboBox(), "Agent")
         self.kind.addItems([option.title for option in _OPTIONS])
         self.kind.setCurrentIndex([option.kind for option in _OPTIONS].index(chosen.kind))
@@ -69,7 +69,7 @@ class AgentPage(SettingsPage):
         self.max_steps = named(QSpinBox(minimum=1, maximum=MOST_STEPS), "Most steps")
         self.max_steps.setValue(chosen.max_steps)
         self.destination = label(kind="muted", wrap=True)
-        self._bench = bench
+        self._context = context
         self._forgotten: set[str] = set()
         self._key_row = row(self.key, self.forget, stretch=self.key)
         self._form = QFormLayout(horizontalSpacing=16)
@@ -106,7 +106,7 @@ class AgentPage(SettingsPage):
             await asyncio.to_thread(secrets.forget_key, address)
         key = self.key.text().strip()
         if key and await asyncio.to_thread(secrets.store_key, self._server(), key) == "memory":
-            self._bench.tell(
+            self._context.tell(
                 "No system keyring could take the key, so it is kept only until Pointsay closes."
             )
 
@@ -140,7 +140,7 @@ class AgentPage(SettingsPage):
             address and f"During a task, what is on your screen goes to {addresses.host_of(address)}."
         )
         if address and address not in self._forgotten:
-            looking = self._bench.spawn(self._look_for_key(address))
+            looking = self._context.spawn(self._look_for_key(address))
             self.destroyed.connect(lambda: looking.cancel())
 
     async def _look_for_key(self, address: str) -> None:

@@ -11,7 +11,7 @@ from pointsay.ui.settings.page import SettingsPage
 from pointsay.ui.widgets import button, column, label, row
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 PAGES = {
     "Model": "model_page:ModelPage",
@@ -24,18 +24,18 @@ PAGES = {
 class SettingsDialog(QDialog):
     """Nothing takes effect until Save, and nothing is saved unless every page is in order."""
 
-    def __init__(self, bench: "Workbench", first: str = "") -> None:
-        super().__init__(bench.window)
+    def __init__(self, context: "AppContext", first: str = "") -> None:
+        super().__init__(context.window)
         self.setWindowTitle("Pointsay settings")
         self.pages: dict[str, SettingsPage] = {}
         self.tabs = QTabWidget()
         self.problem = label(kind="danger", wrap=True)
-        self.save = button("Save", lambda: bench.spawn(self._save()), "primary")
+        self.save = button("Save", lambda: context.spawn(self._save()), "primary")
         self.save.setDefault(True)
-        self._bench = bench
+        self._context = context
         for title, place in PAGES.items():
             module, name = place.split(":")
-            self.pages[title] = getattr(importlib.import_module(f"{__package__}.{module}"), name)(bench)
+            self.pages[title] = getattr(importlib.import_module(f"{__package__}.{module}"), name)(context)
             scroller = QScrollArea(widgetResizable=True)
             scroller.setWidget(self.pages[title])
             self.tabs.addTab(scroller, title)
@@ -45,7 +45,7 @@ class SettingsDialog(QDialog):
         self.resize(720, min(660, self.screen().availableSize().height() - 80))
 
     async def _save(self) -> None:
-        settings = self._bench.services.settings.model_copy(deep=True)
+        settings = self._context.services.settings.model_copy(deep=True)
         try:
             for index, page in enumerate(self.pages.values()):
                 try:
@@ -55,7 +55,7 @@ class SettingsDialog(QDialog):
                     raise
             for page in self.pages.values():
                 await page.commit()
-            await self._bench.save_settings(settings)
+            await self._context.save_settings(settings)
         except ValidationError as error:
             self.problem.setText(f"Not saved: {error.errors()[0]['msg'].removeprefix('Value error, ')}")
         except PointsayError as error:

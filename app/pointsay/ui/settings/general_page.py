@@ -14,19 +14,19 @@ from pointsay.ui.settings.page import SettingsPage
 from pointsay.ui.widgets import button, column, label, named, row
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 _HOTKEYS = {"quick_bar": "Open the quick bar", "confirm": "Do the previewed step", "stop": "Stop at once"}
 
 
 class GeneralPage(SettingsPage):
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, context: "AppContext") -> None:
         super().__init__()
-        chords = bench.services.settings.hotkeys.chords()
+        chords = context.services.settings.hotkeys.chords()
         self.keys = {
             name: named(QLineEdit(chord_words(chords[name])), words) for name, words in _HOTKEYS.items()
         }
-        self.folder = named(QLineEdit(bench.services.settings.embeddings_folder), "Language model folder")
+        self.folder = named(QLineEdit(context.services.settings.embeddings_folder), "Language model folder")
         self.folder.setPlaceholderText("None: fetch it when needed")
         form = QFormLayout(horizontalSpacing=16)
         for name, words in _HOTKEYS.items():
@@ -34,7 +34,7 @@ class GeneralPage(SettingsPage):
         keys_note = "Write them like Ctrl+Shift+F9. The program in front gets them too, so choose keys that it ignores."
         model_note = (
             "A small language model lets Pointsay understand goals in your own words. It runs on this computer. "
-            f"{bench.services.offline.missing}"
+            f"{context.services.offline.missing}"
         )
         self.setLayout(
             column(
@@ -44,7 +44,7 @@ class GeneralPage(SettingsPage):
                 label(),
                 label("Language model folder", "heading"),
                 label(model_note, "muted", wrap=True),
-                row(self.folder, button("Choose…", lambda: bench.spawn(self._choose_folder()))),
+                row(self.folder, button("Choose…", lambda: context.spawn(self._choose_folder()))),
                 None,
                 margin=20,
             )

@@ -14,16 +14,16 @@ from pointsay.ui.settings.page import SettingsPage
 from pointsay.ui.widgets import button, column, label, named, row
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 _ICON = QSize(120, 36)
 _ID = Qt.ItemDataRole.UserRole
 
 
 class MemoryPage(SettingsPage):
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, context: "AppContext") -> None:
         super().__init__()
-        self._memory = bench.services.memory
+        self._memory = context.services.memory
         self._before = {each.id: each.words for each in self._memory.all()}
         self.list = named(QListWidget(), "Remembered targets")
         self.list.setIconSize(_ICON)

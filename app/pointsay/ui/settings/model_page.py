@@ -22,7 +22,7 @@ from pointsay.ui.settings.page import SettingsPage
 from pointsay.ui.widgets import button, column, framed, label, named, row, styled
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 _MODES: dict[Mode, str] = {
     "offline_first": "Offline first; ask the model when in doubt",
@@ -39,10 +39,10 @@ _ABOUT_THE_TEST = "The test learns how this model counts pixels. It sends drawn 
 
 
 class ModelPage(SettingsPage):
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, context: "AppContext") -> None:
         super().__init__()
-        self._bench = bench
-        self._settings = settings = bench.services.settings.model
+        self._context = context
+        self._settings = settings = context.services.settings.model
         self._drafts = [Draft.of(connection) for connection in settings.connections] or [Draft()]
         self._forgotten: set[str] = set()  # origins whose keys go on Save
         self._job: asyncio.Task[Any] | None = None
@@ -122,7 +122,7 @@ class ModelPage(SettingsPage):
                 draft.key.strip()
                 and await asyncio.to_thread(secrets.store_key, draft.address(), draft.key) == "memory"
             ):
-                self._bench.tell(
+                self._context.tell(
                     "No system keyring could take the key, so it is kept only until Pointsay closes. "
                     "To keep it, set POINTSAY_API_KEY."
                 )
@@ -170,7 +170,7 @@ class ModelPage(SettingsPage):
         self._say(_ABOUT_THE_TEST, "muted")
         self._show_key(is_stored=False)
         if connection:
-            self._lookup = self._bench.spawn(self._show_what_is_stored(connection))
+            self._lookup = self._context.spawn(self._show_what_is_stored(connection))
 
     def _show_key(self, *, is_stored: bool) -> None:
         self.form.forget.setVisible(is_stored)
@@ -202,7 +202,7 @@ class ModelPage(SettingsPage):
 
         self._stop()
         self.test.setText(_STOP)
-        self._job = self._bench.spawn(run())
+        self._job = self._context.spawn(run())
 
     def _stop(self) -> bool:
         """End whatever is under way, and say whether the server was being asked something."""

@@ -6,7 +6,7 @@ from pointsay.settings import Settings
 
 
 class SettingsPage(QWidget):
-    """Made with the Workbench, from `bench.services.settings`."""
+    """Made with the Workbench, from `context.services.settings`."""
 
     def fill(self, settings: Settings) -> None:
         """Put the page's values into `settings`. Raise `BadInput` if they cannot be used."""

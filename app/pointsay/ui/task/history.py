@@ -11,7 +11,7 @@ from pointsay.ui.log.rows import EntryDelegate, EntryModel
 from pointsay.ui.widgets import column, label, named, row
 
 
-class StepsPanel(QWidget):
+class HistoryPanel(QWidget):
     def __init__(self, log: ActionLog) -> None:
         super().__init__()
         self.model = EntryModel()

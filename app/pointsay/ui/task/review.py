@@ -7,32 +7,32 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
-from pointsay.agents.supervision import Approve, Correct, Decision, Proposal, Skip, Supervisor
+from pointsay.agents.supervision import Approve, Correct, Decision, Proposal, Skip, TaskObserver
 from pointsay.control.preview import Preview
 from pointsay.errors import BadInput
 from pointsay.language.parser import parse_sentence
 from pointsay.language.step import Step
-from pointsay.tools.observation import Outcome
+from pointsay.tools.observation import ActionOutcome
 from pointsay.ui import dialogs
 from pointsay.ui.preview.confirm_view import ConfirmView
 from pointsay.ui.widgets import button, label
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 _HOW_TO_CORRECT = 'Say what to do instead, such as: click Cancel, type "Hello" into Name, or press ctrl+s.'
 _LONGEST_REASON = 4000
 _REASON_LINES = 3
 
 
-class Review(Supervisor):
+class Review(TaskObserver):
     """`controls` are the tab's own buttons, which share the bar."""
 
-    def __init__(self, bench: "Workbench", *controls: QWidget) -> None:
+    def __init__(self, context: "AppContext", *controls: QWidget) -> None:
         self.approve = button("Approve", self._approve, "primary")
         self.correct = button("Correct…", self._ask_for_correction, tip="Do another step in its place")
         self.skip = button("Skip", lambda: self._answer(Skip()), tip="Leave it, and let the model go on")
-        self.view = ConfirmView(bench, self.approve, self.correct, self.skip, *controls)
+        self.view = ConfirmView(context, self.approve, self.correct, self.skip, *controls)
         self.reason = label(wrap=True)
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.reason.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -41,11 +41,11 @@ class Review(Supervisor):
         self.reason_box.setFixedHeight(_REASON_LINES * self.reason.fontMetrics().lineSpacing())
         self.on_progress: Callable[[], None] = lambda: None
         self.proposal: Proposal | None = None  # the one that awaits an answer
-        self._bench = bench
+        self._context = context
         self._decision: asyncio.Future[Decision] | None = None
         self._correcting: asyncio.Task[None] | None = None
         self.view.on_corrected = self._allow
-        bench.hotkey.connect(self._on_hotkey)
+        context.hotkey.connect(self._on_hotkey)
         self._show_buttons(False)
 
     def show_reason(self, lead: str, text: str) -> None:
@@ -62,7 +62,7 @@ class Review(Supervisor):
     def doing(self, proposal: Proposal) -> None:
         self._show(proposal, self._stop_hint())
 
-    def ended(self, proposal: Proposal, outcome: Outcome) -> None:
+    def ended(self, proposal: Proposal, outcome: ActionOutcome) -> None:
         self.view.show_live("Looking…", self._stop_hint(), busy=True)
         self.on_progress()
 
@@ -71,7 +71,7 @@ class Review(Supervisor):
         self._show(proposal, self._how_to_answer(proposal))
         self._show_buttons(True)
         keyed = proposal.menu_is_open
-        self.approve.setText(f"Approve ({self._bench.key_words('confirm')})" if keyed else "Approve")
+        self.approve.setText(f"Approve ({self._context.key_words('confirm')})" if keyed else "Approve")
         self._allow(proposal.preview)
         self._get_attention()
         try:
@@ -91,7 +91,7 @@ class Review(Supervisor):
         self.on_progress()
 
     def _how_to_answer(self, proposal: Proposal) -> str:
-        key = self._bench.key_words("confirm")
+        key = self._context.key_words("confirm")
         if proposal.menu_is_open:
             return f"Press {key} to approve: a click here would close the open menu."
         has_point = proposal.preview and proposal.preview.targets
@@ -99,16 +99,18 @@ class Review(Supervisor):
 
     def _get_attention(self) -> None:
         """Never by turning to this tab: an Enter that was meant for another would approve the step."""
-        window = self._bench.window
+        window = self._context.window
         if self.view.isVisible():
             self.view.setFocus()
         else:
-            self._bench.tell("The task is waiting for you.", offer=("Show", lambda: window.open_tab("Task")))
+            self._context.tell(
+                "The task is waiting for you.", offer=("Show", lambda: window.open_tab("Task"))
+            )
         if not window.isActiveWindow():
             QApplication.alert(window)
 
     def _stop_hint(self) -> str:
-        return f"{self._bench.key_words('stop')} stops at once."
+        return f"{self._context.key_words('stop')} stops at once."
 
     def _show_buttons(self, showing: bool) -> None:
         for control in (self.approve, self.correct, self.skip):
@@ -127,13 +129,13 @@ class Review(Supervisor):
     def _on_hotkey(self, name: str) -> None:
         if (
             name == "confirm"
-            and self._bench.can_see(self.approve)
-            and self._bench.stage.leader is self._bench.window
+            and self._context.can_see(self.approve)
+            and self._context.own_windows.leader is self._context.window
         ):
             self.approve.click()
 
     def _ask_for_correction(self) -> None:
-        self._correcting = self._bench.spawn(self._take_correction())
+        self._correcting = self._context.spawn(self._take_correction())
 
     async def _take_correction(self) -> None:
         preview = self.proposal and self.proposal.preview

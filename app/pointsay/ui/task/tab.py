@@ -10,15 +10,15 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QSplitter, QWid
 
 from pointsay.errors import PointsayError, Stopped
 from pointsay.ui import dialogs
-from pointsay.ui.task.history import StepsPanel
+from pointsay.ui.task.history import HistoryPanel
 from pointsay.ui.task.review import Review
 from pointsay.ui.widgets import button, column, framed, named, row, styled, tooltip
 
 if TYPE_CHECKING:
-    from pointsay.agents.factory import Choice
+    from pointsay.agents.factory import AgentChoice
     from pointsay.agents.loop import TaskRun
     from pointsay.agents.trace import Trace
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 _WELCOME = "Say what you want done. You approve each step before it happens."
 _EXAMPLE = "For example: rename report.txt to final.txt"
@@ -32,23 +32,23 @@ _ENDINGS = {
 
 
 class TaskTab(QWidget):
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, context: "AppContext") -> None:
         super().__init__()
         self.goal = styled(named(QLineEdit(placeholderText="What do you want done?"), "Task"), "prompt")
         self.start = button("Start", self._start, "primary")
         self.pause = button("Pause", self._toggle_pause, tip="Hold before the next step")
-        self.stop = button("Stop", bench.stop, "danger")
+        self.stop = button("Stop", context.stop, "danger")
         self.carry_on = button("Continue", self._continue, tip="Go on from here. Nothing is done again.")
-        self.choose = button("Choose an agent…", lambda: bench.spawn(self._open_settings()))
+        self.choose = button("Choose an agent…", lambda: context.spawn(self._open_settings()))
         self.unasked = QCheckBox("Run without asking")
         self.unasked.setToolTip(tooltip("Steps that look like deleting, sending or paying still ask."))
         self.keep = button(
             "Make a flow", self._make_flow, tip="Keep these steps, to replay them with no model"
         )
-        self.review = Review(bench, self.carry_on, self.choose, self.keep)
-        self.steps = StepsPanel(bench.services.log)
+        self.review = Review(context, self.carry_on, self.choose, self.keep)
+        self.steps = HistoryPanel(context.services.log)
         self.task: TaskRun | None = None
-        self._bench = bench
+        self._context = context
         self._work: asyncio.Task[None] | None = None
         self._first_entry = 0
         self._lay_out()
@@ -56,9 +56,9 @@ class TaskTab(QWidget):
         self.goal.textEdited.connect(lambda: self.carry_on.hide())  # it would go on with the old words
         self.unasked.toggled.connect(self._apply_asking)
         self.review.on_progress = self._show_progress
-        bench.settings_changed.connect(lambda: bench.spawn(self._show_agent()))
+        context.settings_changed.connect(lambda: context.spawn(self._show_agent()))
         self._show_idle(_WELCOME, _EXAMPLE)
-        bench.spawn(self._show_agent())
+        context.spawn(self._show_agent())
 
     @property
     def is_running(self) -> bool:
@@ -75,11 +75,11 @@ class TaskTab(QWidget):
         self.setLayout(column(splitter, margin=12))
         self.setFocusProxy(self.goal)
 
-    async def _choice(self) -> "Choice":
+    async def _choice(self) -> "AgentChoice":
         await asyncio.to_thread(importlib.import_module, "pointsay.agents.factory")  # it takes half a second
-        from pointsay.agents.factory import Choice
+        from pointsay.agents.factory import AgentChoice
 
-        return Choice.of(self._bench.services.settings)
+        return AgentChoice.of(self._context.services.settings)
 
     async def _show_agent(self) -> None:
         if not self.is_running:  # a task keeps the agent that it began with
@@ -91,7 +91,7 @@ class TaskTab(QWidget):
     async def _open_settings(self) -> None:
         from pointsay.ui.settings.dialog import SettingsDialog
 
-        await dialogs.shown(SettingsDialog(self._bench, "Agent"))
+        await dialogs.shown(SettingsDialog(self._context, "Agent"))
 
     def _start(self) -> None:
         if not self.is_running:
@@ -99,15 +99,15 @@ class TaskTab(QWidget):
             self._continue()
 
     def _continue(self) -> None:
-        self._bench.session.reset()
-        self._bench.controller.resume()
-        self._work = self._bench.spawn(self._run())
+        self._context.session.reset()
+        self._context.controller.resume()
+        self._work = self._context.spawn(self._run())
         self._show_controls()
         self.review.view.show_live("Starting…", busy=True)
 
     async def _run(self) -> None:
         try:
-            self.task = self.task or await self._bench.controller.brake.guard(self._new_task())
+            self.task = self.task or await self._context.controller.stop_token.guard(self._new_task())
             self._apply_asking()
             self.task.unpause()
             self._show_controls()
@@ -121,7 +121,7 @@ class TaskTab(QWidget):
             self._show_controls()
 
     async def _new_task(self) -> "TaskRun":
-        choice, services = await self._choice(), self._bench.services
+        choice, services = await self._choice(), self._context.services
         from pointsay.agents.loop import TaskRun, checked_goal
         from pointsay.tools.local import LocalComputer
 
@@ -138,7 +138,7 @@ class TaskTab(QWidget):
         )
 
     def _make_flow(self) -> None:
-        self._bench.make_flow(self.steps.model.entries, self.goal.text()[:60])
+        self._context.make_flow(self.steps.model.entries, self.goal.text()[:60])
 
     def _apply_asking(self) -> None:
         if self.task:
@@ -155,7 +155,7 @@ class TaskTab(QWidget):
     def _show_progress(self) -> None:
         assert self.task
         self.steps.tally.setText(self.task.tally())
-        self._bench.spawn(self.steps.load(self.task.stepper.task_id, self._first_entry))
+        self._context.spawn(self.steps.load(self.task.stepper.task_id, self._first_entry))
 
     def _show_ending(self, trace: "Trace") -> None:
         headline, tone = _ENDINGS[trace.info["ending"]]
@@ -187,7 +187,7 @@ class TaskTab(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.is_running:
-            self._bench.stop()
+            self._context.stop()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat():
             focused = self.focusWidget()
             (focused if isinstance(focused, QPushButton) else self.review.approve).click()

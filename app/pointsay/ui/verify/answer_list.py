@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from pointsay.control import summaries
-from pointsay.evaluation.answers import TONES, Answer
+from pointsay.evaluation.answers import TONES, GrounderAnswer
 from pointsay.evaluation.case import Case
 from pointsay.ui.verify.badges import badge_icon
 from pointsay.ui.widgets import label, tooltip
@@ -34,7 +34,9 @@ class AnswerList(QTreeWidget):
         self.header().setSectionResizeMode(_VERDICT, QHeaderView.ResizeMode.Fixed)
         self.setColumnWidth(_VERDICT, self.fontMetrics().horizontalAdvance("wrong click") + 22)
 
-    def show_answers(self, answers: Mapping[str, Answer | str], case: Case | None, chosen: int) -> None:
+    def show_answers(
+        self, answers: Mapping[str, GrounderAnswer | str], case: Case | None, chosen: int
+    ) -> None:
         """Words stand in for an answer that is not there yet."""
         height = max(_ROW_HEIGHT, self.fontMetrics().height() + 6)
         self.blockSignals(True)
@@ -43,7 +45,7 @@ class AnswerList(QTreeWidget):
         for index, (name, answer) in enumerate(answers.items()):
             item = self.topLevelItem(index) or QTreeWidgetItem(self)
             words, facts, verdict, tone = answer if isinstance(answer, str) else "", "", "", "muted"
-            if isinstance(answer, Answer):
+            if isinstance(answer, GrounderAnswer):
                 reply = f" · Reply: {' '.join(answer.reply.split())}" if answer.reply else ""
                 words, facts = answer.words + reply, answer.facts
                 if answer.fault or (case and not case.lacks_box):
@@ -64,7 +66,7 @@ class AnswerList(QTreeWidget):
         self.setFixedHeight(min(len(answers), _MOST_ROWS) * height + 2 * self.frameWidth())
 
 
-def account_of(answer: Answer) -> str:
+def account_of(answer: GrounderAnswer) -> str:
     """Everything that is known of an answer, as plain text."""
     parts, result = [f"{answer.words}\n{answer.facts}".strip()], answer.result
     if result:

@@ -8,20 +8,20 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from pointsay.evaluation.batch import Batch, Reuse, journal_for
 from pointsay.ui.verify.current_set import CurrentSet
-from pointsay.ui.verify.grounder_picker import Chooser
+from pointsay.ui.verify.grounder_picker import GrounderPicker
 from pointsay.ui.widgets import button, column, label, named, row
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 _REFRESH_MS = 700
 
 
-class Runner(QWidget):
+class BatchPanel(QWidget):
     started = Signal()
     ended = Signal()
 
-    def __init__(self, bench: "Workbench", current: CurrentSet, chooser: Chooser) -> None:
+    def __init__(self, context: "AppContext", current: CurrentSet, chooser: GrounderPicker) -> None:
         super().__init__()
         self.batch: Batch | None = None
         self.run = button("Run the set", lambda: self._start("all"), "primary")
@@ -29,7 +29,7 @@ class Runner(QWidget):
         self.cancel = button("Cancel", self._cancel, tip="Keep the answers so far, and those under way")
         self.progress = named(QProgressBar(), "Progress of the run")
         self.status = label(kind="muted", wrap=True)
-        self._bench, self._current, self._chooser = bench, current, chooser
+        self._context, self._current, self._chooser = context, current, chooser
         self._work: asyncio.Task[None] | None = None
         self._shown = -1
         self._timer = QTimer(self, interval=_REFRESH_MS)
@@ -55,7 +55,7 @@ class Runner(QWidget):
         self.batch = Batch(
             self._current.set, chooser.chosen, jobs=chooser.jobs, elements=chooser.uses_elements, reuse=reuse
         )
-        self._work = self._bench.spawn(self.batch.run())
+        self._work = self._context.spawn(self.batch.run())
         self._work.add_done_callback(self._on_done)
         self._current.show_standings(self.batch.standings)
         self._timer.start()
@@ -81,7 +81,7 @@ class Runner(QWidget):
         if self.batch:
             news = [f"{name} was given up on: {why}" for name, why in self.batch.given_up.items()]
             if news := news + self.batch.standings.notes[:1]:
-                self._bench.tell(" ".join(news), "warning")
+                self._context.tell(" ".join(news), "warning")
 
     def _show_progress(self) -> None:
         if self.batch and self.batch.done != self._shown:

@@ -14,7 +14,7 @@ from pointsay.grounding.result import Result
 from pointsay.perception.elements import Reading
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box, ImagePoint
-from pointsay.ui.preview.markers import Mark
+from pointsay.ui.preview.markers import Marker
 from pointsay.ui.preview.pane import ARROWS, ScreenPane
 from pointsay.ui.verify.badges import paint_badge
 
@@ -79,13 +79,13 @@ class BoxPane(ScreenPane):
         if drag and drag.box:
             boxes = [*(box for index, box in enumerate(boxes) if index != drag.index), drag.box]
         is_polygon = bool(self._case and self._case.outline)
-        marks = [Mark(box, colour=TRUE_COLOUR, faint=is_polygon and not i) for i, box in enumerate(boxes)]
+        marks = [Marker(box, colour=TRUE_COLOUR, faint=is_polygon and not i) for i, box in enumerate(boxes)]
         for index, result in self._results.items():
             if result.target:
-                marks.append(Mark(point=result.target.point, colour=colour_of(index)))
+                marks.append(Marker(point=result.target.point, colour=colour_of(index)))
             elif result.status == "ambiguous":
                 marks += [
-                    Mark(each.box.grown(3), colour=colour_of(index), faint=True) for each in result.choices
+                    Marker(each.box.grown(3), colour=colour_of(index), faint=True) for each in result.choices
                 ]
         self.show_marks(marks)
         self.setCursor(Qt.CursorShape.CrossCursor if self.is_editing else Qt.CursorShape.ArrowCursor)

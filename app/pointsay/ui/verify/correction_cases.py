@@ -5,21 +5,21 @@ from typing import TYPE_CHECKING
 
 from pointsay.control.preview import Preview
 from pointsay.evaluation import dataset_store, verdicts
-from pointsay.evaluation.editing import SetEditor, Shot
+from pointsay.evaluation.editing import Screenshot, SetEditor
 from pointsay.grounding.result import checked_description
 from pointsay.ui.verify.tab import VerifyTab
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 
-async def add_to_set(bench: "Workbench", preview: Preview) -> None:
+async def add_to_set(context: "AppContext", preview: Preview) -> None:
     """Save each target that the person chose, with the picture that they chose it on, in "Corrections"."""
     source, shot = (
         dataset_store.shelved(dataset_store.CORRECTIONS),
-        await asyncio.to_thread(Shot.of, preview.scene),
+        await asyncio.to_thread(Screenshot.of, preview.scene),
     )
-    tab = bench.window.findChild(VerifyTab)
+    tab = context.window.findChild(VerifyTab)
     current = tab.current if tab and tab.current.source.path == source.path else None
     editor = current.editor if current else SetEditor(await asyncio.to_thread(source.open))
     for words, target in preview.corrections():
@@ -29,11 +29,11 @@ async def add_to_set(bench: "Workbench", preview: Preview) -> None:
         await (current.changed(saving) if current else asyncio.shield(asyncio.wrap_future(saving)))
 
     def show() -> None:
-        tab = bench.window.open_tab("Verify")
+        tab = context.window.open_tab("Verify")
         assert isinstance(tab, VerifyTab)
-        bench.spawn(tab.show_set(source, last=True))
+        context.spawn(tab.show_set(source, last=True))
 
-    bench.tell(
+    context.tell(
         f'Added to the set "{dataset_store.CORRECTIONS}", with a picture of the whole screen.',
         "",
         ("Show", show),

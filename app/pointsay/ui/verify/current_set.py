@@ -11,7 +11,7 @@ from pointsay.evaluation.case_set import CaseSet
 from pointsay.evaluation.dataset_formats import OWN
 from pointsay.evaluation.editing import SetEditor
 from pointsay.evaluation.exporting import export_set
-from pointsay.evaluation.leaderboard import Standings
+from pointsay.evaluation.leaderboard import Leaderboard
 
 
 class CurrentSet(QObject):
@@ -28,7 +28,7 @@ class CurrentSet(QObject):
     def set(self) -> CaseSet:
         return self.editor.set
 
-    async def open(self, source: dataset_store.Source) -> None:
+    async def open(self, source: dataset_store.DatasetSource) -> None:
         opened = await asyncio.to_thread(source.open)
         self.source = source.model_copy(update={"path": opened.path})
         self._take(opened)
@@ -39,10 +39,10 @@ class CurrentSet(QObject):
         """Go on in an editable copy on the shelf, with the answers so far."""
         before = self.standings
         copy = await asyncio.to_thread(export_set, self.set, OWN, dataset_store.unused_folder(self.set.name))
-        await self.open(dataset_store.Source(path=copy.file))
+        await self.open(dataset_store.DatasetSource(path=copy.file))
         self.show_standings(dataclasses.replace(before, cases=self.editor.cases))
 
-    def show_standings(self, standings: Standings) -> None:
+    def show_standings(self, standings: Leaderboard) -> None:
         self.standings = standings
         self.answers_changed.emit()
 
@@ -53,4 +53,4 @@ class CurrentSet(QObject):
 
     def _take(self, opened: CaseSet) -> None:
         self.editor = SetEditor(opened)
-        self.standings = Standings(opened.cases, problems=list(opened.problems))
+        self.standings = Leaderboard(opened.cases, problems=list(opened.problems))

@@ -9,41 +9,41 @@ from PySide6.QtWidgets import QMenu, QPushButton
 
 from pointsay.control.summaries import shortened
 from pointsay.evaluation.batch import USUAL_JOBS
-from pointsay.evaluation.grounders import OFFLINE, Contender, contenders
+from pointsay.evaluation.grounders import OFFLINE, GrounderEntry, contenders
 from pointsay.ui import dialogs
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 
 def menu_text(text: str, most: int = 60) -> str:
     return shortened(text, most).replace("&", "&&")
 
 
-class Chooser(QPushButton):
+class GrounderPicker(QPushButton):
     """It begins with the offline locator and the model in use. At least one is always chosen."""
 
     changed = Signal()
 
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, context: "AppContext") -> None:
         super().__init__()
         self.jobs = USUAL_JOBS
         self.uses_elements = True
         self.choices: dict[str, QAction] = {}
-        self._bench = bench
-        self._known: dict[str, Contender] = {}
+        self._context = context
+        self._known: dict[str, GrounderEntry] = {}
         self._menu = QMenu(self)
         self.setMenu(self._menu)
         self.setToolTip("Who is asked")
-        bench.settings_changed.connect(self._fill)
+        context.settings_changed.connect(self._fill)
         self._fill()
 
     @property
-    def chosen(self) -> list[Contender]:
+    def chosen(self) -> list[GrounderEntry]:
         return [self._known[name] for name, action in self.choices.items() if action.isChecked()]
 
     def _fill(self) -> None:
-        services, menu = self._bench.services, self._menu
+        services, menu = self._context.services, self._menu
         before = {name: action.isChecked() for name, action in self.choices.items()}
         self._known, self.choices = contenders(services), {}
         menu.clear()
@@ -53,7 +53,7 @@ class Chooser(QPushButton):
             in_use = each.connection == services.connection and not each.uses_offline
             action.setChecked(before.get(name, name == OFFLINE or in_use))
             action.toggled.connect(self._show)
-        menu.addAction("Connect a model…", lambda: self._bench.spawn(self._connect()))
+        menu.addAction("Connect a model…", lambda: self._context.spawn(self._connect()))
         menu.addSeparator()
         pixels = menu.addAction("From pixels alone")
         pixels.setCheckable(True)
@@ -85,4 +85,4 @@ class Chooser(QPushButton):
     async def _connect(self) -> None:
         from pointsay.ui.settings.dialog import SettingsDialog
 
-        await dialogs.shown(SettingsDialog(self._bench, "Model"))
+        await dialogs.shown(SettingsDialog(self._context, "Model"))

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from pointsay.errors import BadInput, PointsayError
 from pointsay.evaluation import verdicts
-from pointsay.evaluation.answers import Answer
+from pointsay.evaluation.answers import GrounderAnswer
 from pointsay.evaluation.box_formats import Corners
 from pointsay.evaluation.case import Case
 from pointsay.evaluation.picture_folder import load_scene
@@ -22,12 +22,12 @@ from pointsay.ui.verify.answer_list import AnswerList, account_of
 from pointsay.ui.verify.bars import DRAWING, QuestionBar, VerdictBar, label_words
 from pointsay.ui.verify.box_pane import BoxPane
 from pointsay.ui.verify.current_set import CurrentSet
-from pointsay.ui.verify.grounder_picker import Chooser
+from pointsay.ui.verify.grounder_picker import GrounderPicker
 from pointsay.ui.verify.trial import Trial
 from pointsay.ui.widgets import column, styled
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 _WELCOME = (
     "Freeze the screen, or open, drop or paste a picture.\n"
@@ -41,16 +41,16 @@ class Judge(QWidget):
 
     case_changed = Signal()
 
-    def __init__(self, bench: "Workbench", current: CurrentSet, chooser: Chooser) -> None:
+    def __init__(self, context: "AppContext", current: CurrentSet, chooser: GrounderPicker) -> None:
         super().__init__()
         self.case: Case | None = None
-        self.trial = Trial(bench)
+        self.trial = Trial(context)
         self.pane = BoxPane(_WELCOME)
         self.answers = AnswerList()
         self.question = QuestionBar()
         self.words = self.question.words
         self.bar = VerdictBar()
-        self._bench, self._current, self._chooser = bench, current, chooser
+        self._context, self._current, self._chooser = context, current, chooser
         self._chosen = 0
         self._shows_box = False  # whether the loupe is on the box, and not on the chosen answer
         self.setLayout(column(self.pane, self.question, self.answers, self.bar, stretch=self.pane))
@@ -127,8 +127,8 @@ class Judge(QWidget):
 
     def show_reply(self) -> None:
         name, answer = list(self.trial.answers.items())[self._chosen]
-        if isinstance(answer, Answer):
-            self._bench.spawn(dialogs.show_text(self, name, account_of(answer)))
+        if isinstance(answer, GrounderAnswer):
+            self._context.spawn(dialogs.show_text(self, name, account_of(answer)))
 
     def right(self) -> None:
         if result := self._result_to_judge():
@@ -215,7 +215,7 @@ class Judge(QWidget):
 
     def _result(self) -> Result | None:
         answer = list(self.trial.answers.values())[self._chosen]
-        return answer.result if isinstance(answer, Answer) else None
+        return answer.result if isinstance(answer, GrounderAnswer) else None
 
     def _result_to_judge(self) -> Result | None:
         if not (result := self._result()):
@@ -246,7 +246,7 @@ class Judge(QWidget):
         elif self._current.set.is_editable:
             self._save(case if self.is_saved and not before.lacks_box else shot.with_program(case), amends)
         else:
-            self._bench.spawn(self._save_in_copy(case))
+            self._context.spawn(self._save_in_copy(case))
 
     def _save(self, case: Case, amends: bool = False) -> None:
         self.case, self._shows_box = case, True
@@ -285,17 +285,17 @@ class Judge(QWidget):
                 await saving
             except PointsayError as error:
                 self.say("Not saved.", "danger")
-                self._bench.tell(f"{_NOT_SAVED} {error} Your next verdict tries again.", "danger")
+                self._context.tell(f"{_NOT_SAVED} {error} Your next verdict tries again.", "danger")
             else:
-                if self._bench.window.notice.text.text().startswith(_NOT_SAVED):
-                    self._bench.tell("")
+                if self._context.window.notice.text.text().startswith(_NOT_SAVED):
+                    self._context.tell("")
                 if self.case is case:
                     self.say(f"{done} {self._standing()}", "warning" if case and case.lacks_box else "good")
 
         self.say("Saving…")
         self._show()
         self.case_changed.emit()
-        self._bench.spawn(report(self.case))
+        self._context.spawn(report(self.case))
 
     def _standing(self) -> str:
         case = self.case
@@ -322,7 +322,7 @@ class Judge(QWidget):
         results = {
             index: each.result
             for index, each in enumerate(answers.values())
-            if isinstance(each, Answer) and each.result
+            if isinstance(each, GrounderAnswer) and each.result
         }
         chosen = None if self._shows_box and case and case.boxes + case.rivals else self._chosen
         self.pane.show_case(case if ready else None, results if ready else {}, chosen)

@@ -18,7 +18,7 @@ from pointsay.ui.qt_images import from_qimage
 from pointsay.ui.widgets import button, row
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 _DELAY = 3
 _PICTURES = "Pictures (*.png *.jpg *.jpeg *.webp *.bmp *.gif *.tif *.tiff);;All files (*)"
@@ -32,39 +32,39 @@ def is_usable(data: QMimeData | None) -> bool:
     return data is not None and (data.hasImage() or file_in(data) is not None)
 
 
-class Sources(QWidget):
+class PictureSources(QWidget):
     taken = Signal(object)  # a Scene
     set_given = Signal(object)  # the Path of a set that was dropped or pasted
 
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, context: "AppContext") -> None:
         super().__init__()
         self.freeze = button(
-            "Freeze screen", lambda: bench.spawn(self._freeze(0)), tip="Take a picture of it (F)"
+            "Freeze screen", lambda: context.spawn(self._freeze(0)), tip="Take a picture of it (F)"
         )
         self.later = button(
-            f"…in {_DELAY} s", lambda: bench.spawn(self._freeze(_DELAY)), tip="Time to open a menu"
+            f"…in {_DELAY} s", lambda: context.spawn(self._freeze(_DELAY)), tip="Time to open a menu"
         )
-        self.open = button("Open picture…", lambda: bench.spawn(self._open()))
+        self.open = button("Open picture…", lambda: context.spawn(self._open()))
         self.paste = button("Paste", lambda: self.take(QApplication.clipboard().mimeData()))
-        self._bench = bench
+        self._context = context
         self.setLayout(row(self.freeze, self.later, self.open, self.paste, spacing=6))
 
     def take(self, data: QMimeData | None) -> None:
         if data and (path := file_in(data)):
-            self._bench.spawn(self._take_file(path))
+            self._context.spawn(self._take_file(path))
         elif data and data.hasImage():
-            self._bench.spawn(self._take_image(QImage(data.imageData())))
+            self._context.spawn(self._take_image(QImage(data.imageData())))
         else:
-            self._bench.tell("There is no picture on the clipboard. Copy one first.", "warning")
+            self._context.tell("There is no picture on the clipboard. Copy one first.", "warning")
 
     async def _freeze(self, delay: int) -> None:
-        self._bench.controller.resume()
+        self._context.controller.resume()
         self.later.setEnabled(False)
         try:
             for left in range(delay, 0, -1):
                 self.later.setText(f"…in {left} s")
                 await asyncio.sleep(1)
-            scene = await self._bench.controller.look()
+            scene = await self._context.controller.look()
         finally:
             self.later.setText(f"…in {_DELAY} s")
             self.later.setEnabled(True)

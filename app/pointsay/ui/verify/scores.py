@@ -21,7 +21,7 @@ from pointsay.control.summaries import shortened
 from pointsay.errors import BadInput
 from pointsay.evaluation import score_tables
 from pointsay.evaluation.answers import colour_of, time_words
-from pointsay.evaluation.leaderboard import GROUPINGS, Standings
+from pointsay.evaluation.leaderboard import GROUPINGS, Leaderboard
 from pointsay.evaluation.report import html_report
 from pointsay.evaluation.scoring import Score, Share
 from pointsay.storage import write_atomic
@@ -32,7 +32,7 @@ from pointsay.ui.verify.current_set import CurrentSet
 from pointsay.ui.widgets import button, column, label, named, row, tooltip
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 _HEADINGS = ("", "", "Cases", "Right", "", "Wrong clicks", "Refusals", "Faults", "Median", "p95")
 _BAR = 4
@@ -63,19 +63,19 @@ class _Bars(QStyledItemDelegate):
         painter.restore()
 
 
-class Scores(QWidget):
-    def __init__(self, bench: "Workbench", current: CurrentSet) -> None:
+class ScoresPanel(QWidget):
+    def __init__(self, context: "AppContext", current: CurrentSet) -> None:
         super().__init__()
         self.table = named(QTreeWidget(), "Scores")
-        self.report = button("Save report…", lambda: bench.spawn(self._save_report()), tip="One HTML file")
+        self.report = button("Save report…", lambda: context.spawn(self._save_report()), tip="One HTML file")
         self.answers = button(
-            "Answers as CSV…", lambda: bench.spawn(self._save_csv("answers", score_tables.answers_csv))
+            "Answers as CSV…", lambda: context.spawn(self._save_csv("answers", score_tables.answers_csv))
         )
         self.totals = button(
-            "Scores as CSV…", lambda: bench.spawn(self._save_csv("scores", score_tables.scores_csv))
+            "Scores as CSV…", lambda: context.spawn(self._save_csv("scores", score_tables.scores_csv))
         )
         self.used_elements = True
-        self._bench, self._current, self._bars = bench, current, _Bars()
+        self._context, self._current, self._bars = context, current, _Bars()
         self._counting: asyncio.Task[None] | None = None
         self._is_stale = False
         self.table.setHeaderLabels(_HEADINGS)
@@ -100,7 +100,7 @@ class Scores(QWidget):
     def _refresh(self) -> None:
         self._is_stale = True
         if self.isVisible() and (not self._counting or self._counting.done()):
-            self._counting = self._bench.spawn(self._count())
+            self._counting = self._context.spawn(self._count())
 
     async def _count(self) -> None:
         while self._is_stale:
@@ -155,22 +155,22 @@ class Scores(QWidget):
             f"{name} report.html", "HTML (*.html)", lambda s: html_report(s, name, elements=elements)
         )
 
-    async def _save_csv(self, what: str, make: Callable[[Standings], bytes]) -> None:
+    async def _save_csv(self, what: str, make: Callable[[Leaderboard], bytes]) -> None:
         await self._save(f"{self._current.set.name} {what}.csv", "CSV (*.csv)", make)
 
-    async def _save(self, name: str, filters: str, make: Callable[[Standings], bytes]) -> None:
+    async def _save(self, name: str, filters: str, make: Callable[[Leaderboard], bytes]) -> None:
         standings = self._current.standings
         if not (path := await dialogs.choose_file(self, "Save", filters, save_as=name)):
             return
         if path.exists() and any(file.exists() and path.samefile(file) for file in self._current.set.files):
             raise BadInput(f"{path} holds the cases. Choose another name.")
-        self._bench.tell(f"Writing {path.name}…")
+        self._context.tell(f"Writing {path.name}…")
         await asyncio.to_thread(lambda: write_atomic(path, make(standings)))
-        opening = ("Open", lambda: self._bench.spawn(asyncio.to_thread(webbrowser.open, path.as_uri())))
-        self._bench.tell(f"Saved {path}.", "", opening if path.suffix == ".html" else None)
+        opening = ("Open", lambda: self._context.spawn(asyncio.to_thread(webbrowser.open, path.as_uri())))
+        self._context.tell(f"Saved {path}.", "", opening if path.suffix == ".html" else None)
 
 
-def _sections(standings: Standings) -> dict[str, Groups]:
+def _sections(standings: Leaderboard) -> dict[str, Groups]:
     if not standings.answers:
         return {}
     totals = {"": {name: standings.score(name) for name in standings.names}}

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QMenu, QPushButton, QWidget
 
 from pointsay.errors import PointsayError
 from pointsay.evaluation import dataset_store
-from pointsay.evaluation.box_formats import EitherLayout, Layout
+from pointsay.evaluation.box_formats import BoxLayout, EitherLayout
 from pointsay.evaluation.case_set import PicturesMissing, set_name
 from pointsay.evaluation.dataset_formats import FORMATS, Format
 from pointsay.evaluation.exporting import export_set
@@ -21,10 +21,10 @@ from pointsay.ui.verify.grounder_picker import menu_text
 from pointsay.ui.widgets import button, column, label, row, tooltip
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 
-async def open_asking(parent: QWidget, current: CurrentSet, source: dataset_store.Source) -> bool:
+async def open_asking(parent: QWidget, current: CurrentSet, source: dataset_store.DatasetSource) -> bool:
     """Open a set, asking for whatever its file does not say. False if the person would not."""
     try:
         await asyncio.wrap_future(current.editor.save())
@@ -51,11 +51,11 @@ async def open_asking(parent: QWidget, current: CurrentSet, source: dataset_stor
             return True
 
 
-async def _ask_layout(parent: QWidget, example: str) -> Layout | None:
+async def _ask_layout(parent: QWidget, example: str) -> BoxLayout | None:
     dialog, title = QDialog(parent.window()), "What do its boxes mean?"
-    picked: list[Layout] = []
+    picked: list[BoxLayout] = []
 
-    def choice(words: str, layout: Layout) -> QPushButton:
+    def choice(words: str, layout: BoxLayout) -> QPushButton:
         made = button(words, partial(picked.append, layout))
         made.clicked.connect(dialog.accept)
         return made
@@ -74,10 +74,13 @@ async def _ask_layout(parent: QWidget, example: str) -> Layout | None:
 
 class SetMenu(QPushButton):
     def __init__(
-        self, bench: "Workbench", current: CurrentSet, show: Callable[[dataset_store.Source], Awaitable[None]]
+        self,
+        context: "AppContext",
+        current: CurrentSet,
+        show: Callable[[dataset_store.DatasetSource], Awaitable[None]],
     ) -> None:
         super().__init__()
-        self._bench, self._current, self._show_set = bench, current, show
+        self._context, self._current, self._show_set = context, current, show
         self._menu = QMenu(self)
         self._menu.aboutToShow.connect(self._fill)
         self.setMenu(self._menu)
@@ -114,7 +117,7 @@ class SetMenu(QPushButton):
         async def run() -> None:
             await work(*given)
 
-        return lambda: self._bench.spawn(run())
+        return lambda: self._context.spawn(run())
 
     async def _new(self) -> None:
         if name := await dialogs.ask_text(self, "New set", "What is it called?"):
@@ -122,19 +125,19 @@ class SetMenu(QPushButton):
 
     async def _open_file(self) -> None:
         if path := await dialogs.choose_file(self, "Open a set", "Cases (*.jsonl *.json);;All files (*)"):
-            await self._show_set(dataset_store.Source(path=path))
+            await self._show_set(dataset_store.DatasetSource(path=path))
 
     async def _open_folder(self) -> None:
         if path := await dialogs.choose_folder(self, "Open a set's folder"):
-            await self._show_set(dataset_store.Source(path=path))
+            await self._show_set(dataset_store.DatasetSource(path=path))
 
     async def _export(self, format: Format, lines: bool) -> None:
         opened = self._current.set
         if parent := await dialogs.choose_folder(self, f"Where should the {format.title} folder go?"):
-            self._bench.tell("Exporting…")
+            self._context.tell("Exporting…")
             await asyncio.wrap_future(self._current.editor.save())
             folder = dataset_store.unused_folder(f"{opened.name} {format.title}", parent)
             done = await asyncio.to_thread(export_set, opened, format, folder, lines=lines)
             losses = [*done.losses, *(f"Left out {each.place}: {each.message}" for each in done.problems[:1])]
             summary = f"Wrote {done.count:,} of {len(opened.cases):,} cases to {done.file}."
-            self._bench.tell(" ".join([summary, *losses]), "warning" if losses else "")
+            self._context.tell(" ".join([summary, *losses]), "warning" if losses else "")

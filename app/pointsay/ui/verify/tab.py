@@ -14,42 +14,42 @@ from pointsay.evaluation import dataset_store
 from pointsay.evaluation.case import Case
 from pointsay.screen.scene import Scene
 from pointsay.ui import dialogs
-from pointsay.ui.verify.batch_panel import Runner
+from pointsay.ui.verify.batch_panel import BatchPanel
 from pointsay.ui.verify.case_list import CaseList
 from pointsay.ui.verify.current_set import CurrentSet
-from pointsay.ui.verify.grounder_picker import Chooser
+from pointsay.ui.verify.grounder_picker import GrounderPicker
 from pointsay.ui.verify.judge import Judge
-from pointsay.ui.verify.picture_sources import Sources, is_usable
-from pointsay.ui.verify.scores import Scores
+from pointsay.ui.verify.picture_sources import PictureSources, is_usable
+from pointsay.ui.verify.scores import ScoresPanel
 from pointsay.ui.verify.set_menu import SetMenu, open_asking
 from pointsay.ui.widgets import button, column, framed, row
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 
 class VerifyTab(QWidget):
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, context: "AppContext") -> None:
         super().__init__()
         self.current = current = CurrentSet()
-        self.sources = Sources(bench)
-        self.chooser = Chooser(bench)
-        self.judge = Judge(bench, current, self.chooser)
-        self.scores = Scores(bench, current)
-        self.sets = SetMenu(bench, current, self.show_set)
+        self.sources = PictureSources(context)
+        self.chooser = GrounderPicker(context)
+        self.judge = Judge(context, current, self.chooser)
+        self.scores = ScoresPanel(context, current)
+        self.sets = SetMenu(context, current, self.show_set)
         self.cases = CaseList(current)
-        self.problems = button("", lambda: bench.spawn(self._list_problems()), "quiet")
-        self.runner = Runner(bench, current, self.chooser)
+        self.problems = button("", lambda: context.spawn(self._list_problems()), "quiet")
+        self.runner = BatchPanel(context, current, self.chooser)
         self.show_scores = button("Scores", tip="The scores of the last run (S)")
-        self._bench, self._pages = bench, QStackedWidget()
+        self._context, self._pages = context, QStackedWidget()
         self._opening = asyncio.Lock()
         self._lay_out()
         self._connect()
         self._bind_keys()
         self._show_counts()
-        self.ready = bench.spawn(self._open_latest())
+        self.ready = context.spawn(self._open_latest())
 
-    async def show_set(self, source: dataset_store.Source, *, last: bool = False) -> None:
+    async def show_set(self, source: dataset_store.DatasetSource, *, last: bool = False) -> None:
         """Open it, at its first case or its `last`."""
         async with self._opening:
             if await open_asking(self, self.current, source):
@@ -64,11 +64,11 @@ class VerifyTab(QWidget):
                 try:
                     await self.current.open((await asyncio.to_thread(dataset_store.known_sets))[0])
                 except BadInput as error:
-                    self._bench.tell(str(error), "warning")
+                    self._context.tell(str(error), "warning")
                     await self.current.open(dataset_store.shelved(dataset_store.FIRST_SET))
         finally:
             self.setEnabled(True)
-        if self.isVisible() and not self._bench.window.tabs.hasFocus():
+        if self.isVisible() and not self._context.window.tabs.hasFocus():
             self.sources.freeze.setFocus()
 
     def _lay_out(self) -> None:
@@ -92,7 +92,7 @@ class VerifyTab(QWidget):
         judge, current = self.judge, self.current
         self.sources.taken.connect(self._show_picture)
         self.sources.set_given.connect(
-            lambda path: self._bench.spawn(self.show_set(dataset_store.Source(path=path)))
+            lambda path: self._context.spawn(self.show_set(dataset_store.DatasetSource(path=path)))
         )
         self.cases.chosen.connect(self._show_case)
         self.cases.view.clicked.connect(lambda: self.show_scores.setChecked(False))
@@ -104,7 +104,7 @@ class VerifyTab(QWidget):
         judge.words.installEventFilter(self)
         current.replaced.connect(self._show_counts)
         current.answers_changed.connect(self._show_counts)
-        self._bench.hotkey.connect(self._on_hotkey)
+        self._context.hotkey.connect(self._on_hotkey)
 
     def _bind_keys(self) -> None:
         """A text field keeps the keys that it can type."""
@@ -149,7 +149,7 @@ class VerifyTab(QWidget):
                     self.judge.start_another()
                 self.judge.say("Deleted. U brings it back.")
 
-        self._bench.spawn(delete())
+        self._context.spawn(delete())
 
     def _show_picture(self, scene: Scene) -> None:
         self.show_scores.setChecked(False)

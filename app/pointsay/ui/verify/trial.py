@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Signal
 
 from pointsay.errors import PointsayError
-from pointsay.evaluation.answers import Answer
-from pointsay.evaluation.editing import Shot
-from pointsay.evaluation.grounders import Contender
+from pointsay.evaluation.answers import GrounderAnswer
+from pointsay.evaluation.editing import Screenshot
+from pointsay.evaluation.grounders import GrounderEntry
 from pointsay.perception.elements import Reading
 from pointsay.screen.scene import Scene
 
 if TYPE_CHECKING:
-    from pointsay.ui.app_context import Workbench
+    from pointsay.ui.app_context import AppContext
 
 _SETTLING_SECONDS = 0.15  # a picture that is only passed on the way down the list is not read
 
@@ -28,14 +28,14 @@ class Trial(QObject):
     read = Signal()
     answered = Signal()
 
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, context: "AppContext") -> None:
         super().__init__()
-        self.shot: Shot | None = None
+        self.shot: Screenshot | None = None
         self.picture: Path | None = None  # where the set has it
         self.problem = ""  # why it cannot be shown
         self.reading: Reading | None = None
-        self.answers: dict[str, Answer | str] = {}
-        self._bench = bench
+        self.answers: dict[str, GrounderAnswer | str] = {}
+        self._context = context
         self._loading: asyncio.Task[None] | None = None
         self._reading: asyncio.Task[None] | None = None
         self._asking: asyncio.Task[None] | None = None
@@ -46,17 +46,17 @@ class Trial(QObject):
         """`make` may block."""
         _cancel(self._loading, self._reading, self._asking)
         self.shot, self.picture, self.reading, self.problem = None, picture, None, ""
-        self._loading = self._bench.spawn(self._load(make))
-        self._reading = self._bench.spawn(self._read(self._loading))
+        self._loading = self._context.spawn(self._load(make))
+        self._reading = self._context.spawn(self._read(self._loading))
 
-    def show_answers(self, answers: dict[str, Answer | str]) -> None:
+    def show_answers(self, answers: dict[str, GrounderAnswer | str]) -> None:
         _cancel(self._asking)
         self.answers = answers
         self.answered.emit()
 
-    def ask(self, words: str, contenders: Sequence[Contender], *, elements: bool) -> None:
+    def ask(self, words: str, contenders: Sequence[GrounderEntry], *, elements: bool) -> None:
         self.show_answers(self.answers | dict.fromkeys((each.name for each in contenders), "Asking…"))
-        self._asking = self._bench.spawn(self._ask_all(words, contenders, elements))
+        self._asking = self._context.spawn(self._ask_all(words, contenders, elements))
 
     def stop(self) -> None:
         waiting = {name for name, each in self.answers.items() if each == "Asking…"}
@@ -64,7 +64,7 @@ class Trial(QObject):
 
     async def _load(self, make: Callable[[], Scene]) -> None:
         try:
-            self.shot = await asyncio.wrap_future(self._loader.submit(lambda: Shot.of(make())))
+            self.shot = await asyncio.wrap_future(self._loader.submit(lambda: Screenshot.of(make())))
         except PointsayError as error:
             self.problem = str(error)
         self.picture_changed.emit()
@@ -73,11 +73,11 @@ class Trial(QObject):
         await loading
         if self.shot:
             await asyncio.sleep(_SETTLING_SECONDS)
-            offline = self._bench.services.offline
+            offline = self._context.services.offline
             self.reading = await asyncio.wrap_future(self._reader.submit(offline.read, self.shot.scene))
             self.read.emit()
 
-    async def _ask_all(self, words: str, contenders: Sequence[Contender], elements: bool) -> None:
+    async def _ask_all(self, words: str, contenders: Sequence[GrounderEntry], elements: bool) -> None:
         await _finished(self._loading)
         if not self.shot:
             self.answers = dict.fromkeys(self.answers, "")
@@ -86,7 +86,7 @@ class Trial(QObject):
         scene, asking = self.shot.scene if elements else Scene(self.shot.scene.frame), asyncio.Lock()
         await asyncio.gather(*(self._ask(each, words, scene, asking) for each in contenders))
 
-    async def _ask(self, contender: Contender, words: str, scene: Scene, dialog: asyncio.Lock) -> None:
+    async def _ask(self, contender: GrounderEntry, words: str, scene: Scene, dialog: asyncio.Lock) -> None:
         try:
             async with dialog:
                 await contender.get_consent()
@@ -94,7 +94,7 @@ class Trial(QObject):
                 await _finished(self._reading)
             answer = await (await contender.asker()).ask(words, scene)
         except PointsayError as error:
-            answer = Answer(fault=str(error))
+            answer = GrounderAnswer(fault=str(error))
         await _finished(self._reading)  # so that a verdict on it can be snapped to an element
         self.answers[contender.name] = answer
         self.answered.emit()
