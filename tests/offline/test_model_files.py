@@ -3,9 +3,11 @@
 import hashlib
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 from huggingface_hub import constants
+from huggingface_hub.utils._xet_progress_reporting import XetDownloadProgressReporter
 
 from pointsay.grounding.offline import model_files
 from pointsay.grounding.offline.embeddings import EmbeddingModel
@@ -67,6 +69,23 @@ def test_a_download_reports_progress_and_is_then_found_in_the_cache(hub):
     assert files.tokenizer.read_bytes() == b"tokenizer"
     assert reports == sorted(reports) and reports[-1] == (7009, 7009)
     assert model_files.in_cache() == files
+
+
+def test_progress_never_runs_backwards_between_the_two_bars_of_a_xet_download():
+    reports = []
+    bar = model_files._reporter(lambda done, total: reports.append(done), model_files.FILES[0])
+    with XetDownloadProgressReporter(reconstruction_desc="", log_level=0, tqdm_class=bar) as bars:
+        for received, written in [(500, 100), (900, 200), (900, 1000)]:
+            bars.update_progress(
+                SimpleNamespace(
+                    total_transfer_bytes_completed=received,
+                    total_bytes_completed=written,
+                    total_bytes=1000,
+                    total_bytes_completion_rate=None,
+                    total_transfer_bytes_completion_rate=None,
+                )
+            )
+    assert reports == sorted(reports) and {500, 900, 1000} <= set(reports)
 
 
 def test_a_download_that_fails_its_checksum_is_not_used_and_is_fetched_again(hub):

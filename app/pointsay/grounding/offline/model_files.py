@@ -139,6 +139,7 @@ def _reporter(progress: Progress, file: _File) -> Any:
 
     earlier = sum(each.size for each in FILES[: FILES.index(file)])
     total = sum(each.size for each in FILES)
+    furthest = 0  # a Xet download has two bars, for the bytes received and the bytes written
 
     class Reporter(tqdm):  # type: ignore[type-arg]
         def __init__(self, **options: Any) -> None:
@@ -146,7 +147,9 @@ def _reporter(progress: Progress, file: _File) -> Any:
             self.received = options.get("initial", 0)
 
         def update(self, n: float | None = 1) -> None:
+            nonlocal furthest
             self.received += int(n or 0)
-            progress(earlier + min(self.received, file.size), total)
+            furthest = max(furthest, self.received)
+            progress(earlier + min(furthest, file.size), total)
 
     return Reporter
