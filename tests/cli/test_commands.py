@@ -47,6 +47,17 @@ def test_locate_in_a_picture(tmp_path):
     )
 
 
+def test_describe_a_point_in_a_picture():
+    elements = SCREEN.with_suffix(".elements.json")
+    (node,) = [each for each in json.loads(elements.read_text()) if each["name"] == "Help"]
+    x, y = Box(*node["box"]).centre
+    done = pointsay("describe", f"{x},{y}", "--image", SCREEN, "--elements", elements, "--json")
+    assert (done.returncode, json.loads(done.stdout)["description"]) == (0, "the Help menu")
+    for point, complaint in (("-5,40", "is outside the picture"), ("left", "is not a point")):
+        done = pointsay("describe", point, "--image", SCREEN)
+        assert done.returncode == 2 and complaint in done.stderr
+
+
 @pytest.mark.parametrize(
     ("words", "code", "cause"),
     [

@@ -1,10 +1,16 @@
 """Small screens written out as elements, so that ranking is tested without reading any pixels."""
 
-import numpy as np
+from types import SimpleNamespace
 
+import numpy as np
+from PIL import Image
+
+from pointsay.grounding.offline import OfflineLocator
 from pointsay.perception.elements import Element, Reading, Role, Source, State, Word
 from pointsay.perception.icons import vocabulary
+from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box
+from pointsay.screen.scene import Scene
 
 LINE = 13
 LETTER = 8
@@ -48,6 +54,13 @@ class Screen:
 
     def reading(self):
         return Reading(tuple(sorted(self.elements, key=lambda each: each.box.top)), self.box, LINE)
+
+
+def locator_of(screen):
+    """A locator that reads `screen` in the scene that comes with it."""
+    offline, reading = OfflineLocator(), screen.reading()
+    offline._reader = SimpleNamespace(read=lambda scene: reading)
+    return offline, Scene(Frame(Image.new("RGB", screen.box[2:])))
 
 
 def form():

@@ -18,19 +18,21 @@ if TYPE_CHECKING:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("text", metavar="TEXT", nargs="+", help="what to find, such as 'the Save button'")
-    parser.add_argument("--image", type=Path, metavar="FILE", help="look in this picture, not on the screen")
-    parser.add_argument("--elements", type=Path, metavar="FILE", help="the picture's accessibility elements")
+    add_picture_options(parser)
     parser.add_argument("--annotate", type=Path, metavar="OUT.png", help="save the picture with marks on it")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
+def add_picture_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--image", type=Path, metavar="FILE", help="look in this picture, not on the screen")
+    parser.add_argument("--elements", type=Path, metavar="FILE", help="the picture's accessibility elements")
+
+
 def run(args: argparse.Namespace) -> int:
     description = checked_description(" ".join(args.text))
-    if args.elements and not args.image:
-        raise BadInput("--elements describes a saved picture. Name that picture with --image.")
     if args.annotate and args.image and args.annotate.resolve() == args.image.resolve():
         raise BadInput("--annotate would overwrite the picture itself. Give it another name.")
-    saved = _saved_scene(args.image, args.elements) if args.image else None
+    saved = saved_scene(args)
     with terminal.open_services() if saved else terminal.on_desktop(will_act=False) as services:
         scene, result = asyncio.run(_look(services, description, saved))
     if args.annotate:
@@ -45,11 +47,15 @@ def run(args: argparse.Namespace) -> int:
     return EXIT_CODES[result.status]
 
 
-def _saved_scene(image: Path, elements: Path | None) -> Scene:
+def saved_scene(args: argparse.Namespace) -> Scene | None:
     from pointsay.screen.images import load_image
     from pointsay.screen.node_files import load_nodes
 
-    return Scene(Frame(load_image(image)), load_nodes(elements) if elements else ())
+    if args.elements and not args.image:
+        raise BadInput("--elements describes a saved picture. Name that picture with --image.")
+    if not args.image:
+        return None
+    return Scene(Frame(load_image(args.image)), load_nodes(args.elements) if args.elements else ())
 
 
 async def _look(services: "Services", description: str, saved: Scene | None) -> tuple[Scene, Result]:

@@ -54,7 +54,7 @@ def area_fit(noun: Noun, index: ScreenIndex) -> Scores:
     left, top, right, bottom = index.frame
     high = np.clip(1.6 - (index.y - top) / 12, 0, 1)
     low = np.clip(1.5 - (bottom - index.y) / 5, 0, 1)
-    own_windows_hidden = np.clip(1.8 - np.minimum(index.x - left, 1.2 * (right - index.x)) / 16, 0, 1)
+    aside = np.clip(1.8 - np.minimum(index.x - left, 1.2 * (right - index.x)) / 16, 0, 1)
     anywhere = np.ones(index.count, np.float32)
     in_front = anywhere * ~(index.has_state(State.BLOCKED) | index.has_state(State.BEHIND))
     listed = index.has_role(Role.ITEM, Role.CELL, Role.MENU_ITEM) | (index.row >= 0)
@@ -62,14 +62,14 @@ def area_fit(noun: Noun, index: ScreenIndex) -> Scores:
         nouns.DIALOG: ((Role.DIALOG,), in_front),
         nouns.POPUP: ((Role.DIALOG, Role.MENU), in_front),
         nouns.OPEN_MENU: ((Role.MENU,), in_front),
-        nouns.MENU: ((Role.MENU,), np.maximum(np.maximum(high, own_windows_hidden), 0.8 * listed)),
+        nouns.MENU: ((Role.MENU,), np.maximum(np.maximum(high, aside), 0.8 * listed)),
         nouns.MENU_BAR: ((Role.MENU_BAR,), high),
         nouns.TOOLBAR: ((Role.TOOLBAR,), np.maximum(high, 0.7 * ~index.worded)),
         nouns.SIDEBAR: (
             (Role.SIDEBAR,),
-            own_windows_hidden * (1 - 0.5 * np.clip(2 - (index.y - top) / 3, 0, 1)),
+            aside * (1 - 0.5 * np.clip(2 - (index.y - top) / 3, 0, 1)),
         ),
-        nouns.NAVIGATION: ((), np.maximum(high, own_windows_hidden)),
+        nouns.NAVIGATION: ((), np.maximum(high, aside)),
         nouns.HEADER: ((), np.maximum(high, index.has_role(Role.HEADER))),
         nouns.TITLE_BAR: ((Role.TITLE_BAR,), np.clip(2 - (index.y - top) / 2, 0, 1)),
         nouns.TAB_BAR: ((Role.TAB,), np.maximum(0.8 * high, index.has_role(Role.TAB))),

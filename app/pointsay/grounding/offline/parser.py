@@ -115,23 +115,23 @@ def _from_clauses(clauses: list[Clause], main: Clause, tokens: list[Token]) -> D
     description = Description(phrase_of(main.tokens, is_target=True))
     target = description.target
     said = [token for token in main.tokens if token.part not in MODIFIERS]
-    own_windows_hidden = False
+    aside = False
     for clause in clauses:
         if clause is main:
-            own_windows_hidden = False
+            aside = False
             continue
         phrase = phrase_of(clause.tokens)
         placing = not phrase.named or (phrase.noun is not None and phrase.noun.area)
-        if clause.part is Part.RELATION or (clause.part is Part.TIE and (placing or not own_windows_hidden)):
+        if clause.part is Part.RELATION or (clause.part is Part.TIE and (placing or not aside)):
             _add_link(description, clause, phrase)
         elif (
-            not phrase.named and (phrase.noun is None or target.noun is None or not own_windows_hidden)
+            not phrase.named and (phrase.noun is None or target.noun is None or not aside)
         ) or clause.tokens[0].part is Part.SAYS:
             merge(target, phrase)
         else:
-            own_windows_hidden = True
+            aside = True
             description.purpose += phrase_of(clause.tokens, nouns_name=True).terms
-        if clause.part is not Part.RELATION and (not placing or (own_windows_hidden and phrase.named)):
+        if clause.part is not Part.RELATION and (not placing or (aside and phrase.named)):
             said += [clause.opener, *clause.tokens] if clause.opener else clause.tokens
     if not any(term.weight == 1 for term in target.terms):  # "the button that closes the window"
         target.terms += description.purpose
