@@ -24,12 +24,15 @@ AREA = Box(0, 0, 800, 600)
 
 @pytest.mark.skipif(UNDER_WINE, reason="Wine 10 lacks the parts of UI Automation that xa11y calls")
 def test_a_real_form_is_read_and_a_frozen_one_is_given_up_on(desk, desktop, qtbot, monkeypatch):
-    def look():
+    def beside_qt(*call):
         # On Linux xa11y asks every program for its id, so this one's Qt has to keep answering.
         with ThreadPoolExecutor(1) as pool:
-            nodes = pool.submit(reader.nodes, frame, desktop.windows.stack())
-            qtbot.waitUntil(nodes.done, timeout=60_000)
-        return nodes.result()
+            answer = pool.submit(*call)
+            qtbot.waitUntil(answer.done, timeout=60_000)
+        return answer.result()
+
+    def look():
+        return beside_qt(reader.nodes, frame, desktop.windows.stack())
 
     def save_buttons():
         return [node for node in look() if (node.role, node.name) == ("push button", "Save")]
@@ -44,7 +47,13 @@ def test_a_real_form_is_read_and_a_frozen_one_is_given_up_on(desk, desktop, qtbo
         assert frame.box_to_desktop(save.box).contains(form.centre("save"))
         assert save.window == desktop.windows.focused().id
         assert "enabled" in save.states
-        assert "hunter2" not in repr(look())
+        assert "hunter2" not in repr([(node, node.value) for node in look()])
+        window, field = desktop.windows.focused(), form.centre("name")
+        for text in ("Ada", "Ada Byron"):
+            form.set_text("name", text)
+            assert beside_qt(reader.focused_node, frame, window).value == text
+            assert beside_qt(reader.node_at, frame, window, field).value == text
+        assert not beside_qt(reader.node_at, frame, window, form.centre("status"))
         with monkeypatch.context() as patch:
             patch.setattr(trees, "_PATIENCE_SECONDS", 0.3)
             form.freeze()
@@ -55,6 +64,7 @@ def test_a_real_form_is_read_and_a_frozen_one_is_given_up_on(desk, desktop, qtbo
 
 def element(role, box=None, *children, **facts):
     usual = dict.fromkeys(("focused", "selected", "editable", "active", "modal", "minimized", "checked"))
+    usual |= dict.fromkeys(("expanded", "numeric_value", "min_value", "max_value")) | {"actions": []}
     usual |= {"name": None, "description": None, "value": None, "visible": True, "enabled": True, "raw": {}}
     bounds = box and SimpleNamespace(x=box[0], y=box[1], width=box[2] - box[0], height=box[3] - box[1])
     return SimpleNamespace(role=role, bounds=bounds, children=lambda: children, **usual | facts)
@@ -90,6 +100,26 @@ def test_only_what_shows_becomes_a_node_in_pixels_and_in_its_window(monkeypatch)
         ("menu item", "Open", (600, 800, 1000, 840), 2),
     }
     assert all(node.parent is None or node.parent < node.id for node in nodes)
+
+
+def test_values_are_passed_on_but_for_a_password(monkeypatch):
+    box, writable = (10, 10, 90, 30), {"editable": True, "actions": ["set_value"]}
+    secure = {"raw": {"ax_subrole": "AXSecureTextField"}}
+    controls = [
+        element("text_area", box, name="Notes", value="a\r\nb", **writable),
+        element("text_area", box, name="Empty", **writable),
+        element("text_area", box, name="Silent"),
+        element("text_field", box, name="PIN", value="1234", **writable, **secure),
+        element("combo_box", box, name="Country", value="Peru", expanded=True),
+        element("slider", box, name="Volume", numeric_value=0.10000000149, min_value=0.0, max_value=1.0),
+        element("check_box", box, name="Partly", checked="mixed"),
+    ]
+    nodes, _ = read(monkeypatch, {7: [element("window", AREA, *controls)]}, [Window(1, AREA, pid=7)])
+    named = {node.name: node for node in nodes[1:]}
+    assert [node.value for node in named.values()] == ["a\nb", "", None, None, "Peru", "0.1", None]
+    assert named["Volume"].range == (0, 1)
+    assert "expanded" in named["Country"].states
+    assert "indeterminate" in named["Partly"].states
 
 
 def test_covered_programs_and_our_own_are_not_asked_and_the_dock_needs_no_window(monkeypatch):

@@ -64,6 +64,18 @@ class Accessibility(Protocol):
         A program that does not answer is skipped, and a desktop without accessibility gives none.
         """
 
+    def focused_node(self, frame: Frame, window: Window) -> Node | None:
+        """The control of `window` that has the keyboard, with its value and states as they are now.
+
+        This and `node_at` are for polling. They take a few milliseconds for a control that an earlier call,
+        or `nodes`, has met; otherwise they read the window's tree first. `frame` only says which pixels the
+        box is in, so an old one will do. The node has no parent. None means that there is no such control,
+        or that its program does not say. On Wayland its box is empty.
+        """
+
+    def node_at(self, frame: Frame, window: Window, point: DesktopPoint) -> Node | None:
+        """As `focused_node`, the field, combo box, slider, check box, radio button or switch at `point`."""
+
 
 class Hotkeys(Protocol):
     def watch(

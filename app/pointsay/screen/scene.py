@@ -1,9 +1,11 @@
 """Everything known about the screen at one moment: pixels, accessibility nodes and windows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box, DesktopBox
+
+MAX_VALUE_LENGTH = 100_000
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,13 @@ class Node:
     """An accessibility node as its program reports it, faults included, with `box` in image pixels.
 
     Roles have their AT-SPI names ("push button", "password text") on every platform. `states` holds any
-    of enabled, focused, checked, selected, editable, active, modal and multiline. `window` is the id of
-    the `Window` that shows the node, where that is known.
+    of enabled, focused, checked, indeterminate, pressed, selected, expanded, editable, readonly,
+    multiline, multiselectable, active and modal. `window` is the id of the `Window` that shows the node,
+    where that is known.
+
+    `value` is the whole text of a field or text area, the option that a combo box shows, what a spin
+    button shows, or a slider's number. It is None when unknown, for a password, and for a text longer than
+    `MAX_VALUE_LENGTH`. It is never saved or logged. `range` is a slider's or spin button's least and most.
     """
 
     id: int
@@ -45,6 +52,8 @@ class Node:
     app: str = ""
     states: frozenset[str] = frozenset()
     window: int | None = None
+    value: str | None = field(default=None, repr=False)
+    range: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -159,6 +159,11 @@ class Form(Answers):
         view.set_model(store)
         self.painted()
 
+    def extend(self, code):
+        exec(code, dict(globals()))
+        self.window.show_all()
+        self.painted()
+
     def is_active(self):
         return self.window.is_active()
 

@@ -80,13 +80,19 @@ class Bus:
         child = await self.call(node, _COMPONENT, "GetAccessibleAtPoint", "iiu", x, y, _SCREEN)
         return next((found for found in _real([child] if child else ()) if found != node), None)
 
+    async def follow(self, node: Ref, interface: str, member: str, index: int) -> Ref | None:
+        """Call a method that answers with another node."""
+        other = await self.call(node, interface, member, "i", index)
+        return next(iter(_real([other] if other else ())), None)
+
     async def labels(self, node: Ref) -> list[Ref]:
         relations = await self.ask(node, "GetRelationSet") or ()
         return _real([label for kind, labels in relations if kind == _LABELLED_BY for label in labels])
 
     async def state(self, node: Ref) -> int:
-        """The first 32 states, as bits."""
-        return int((await self.ask(node, "GetState") or [0])[0])
+        """All states, as bits."""
+        words = await self.ask(node, "GetState") or ()
+        return sum(int(word) << 32 * place for place, word in enumerate(words[:2]))
 
     async def extents(self, node: Ref) -> Box:
         """In the program's own units, whatever it claims: see `placement`."""

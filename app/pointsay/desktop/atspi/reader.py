@@ -3,14 +3,16 @@
 import asyncio
 import contextlib
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Iterator, Mapping, Sequence
+from typing import TypeVar
 
 from pointsay.desktop.atspi.bus import BUS_FAULTS, REGISTRY, Bus, Ref
 from pointsay.desktop.atspi.placement import TopLevel, place
-from pointsay.desktop.atspi.vocabulary import ICONIFIED, VISIBLE, state_names
-from pointsay.desktop.atspi.walk import GTK4, Branch, Walk
+from pointsay.desktop.atspi.vocabulary import FOCUSED, GTK4, ICONIFIED, VISIBLE, state_names
+from pointsay.desktop.atspi.walk import Branch, Walk, read_again
+from pointsay.desktop.values import CONTROLS, ITEMS
 from pointsay.screen.frame import Frame
-from pointsay.screen.geometry import DesktopBox
+from pointsay.screen.geometry import DesktopBox, DesktopPoint
 from pointsay.screen.scene import Node, Window
 
 _GREETING_SECONDS = 1.0
@@ -18,6 +20,7 @@ _LOOK_SECONDS = 3.0
 _MAX_TOP_LEVELS = 200
 
 Outlines = Mapping[Window, Sequence[DesktopBox]]
+T = TypeVar("T")
 
 
 class AtSpi:
@@ -28,20 +31,22 @@ class AtSpi:
         self._bus: Bus | None = None
         self._pids: dict[Ref, int | None] = {}
         self._greetings: dict[Ref, asyncio.Task[list[Ref]]] = {}
+        self._controls: dict[int, tuple[DesktopBox, list[Branch]]] = {}  # by window, from the last look at it
 
     def nodes(self, frame: Frame, windows: Sequence[Window]) -> list[Node]:
         area = frame.box_to_desktop(frame.box)
         # Windows outside the frame take part in the matching, or their nodes could claim another window.
         outlines = {window: self._outlines(window) for window in windows}
-        with self._lock:
-            if self._loop is None:
-                self._loop = asyncio.SelectorEventLoop()
-                threading.Thread(target=_run, args=[self._loop], name="pointsay-atspi", daemon=True).start()
-            programs = asyncio.run_coroutine_threadsafe(self._look(outlines, area), self._loop).result()
         nodes: list[Node] = []
-        for program in programs:
+        for program in self._await(self._look(outlines, area)):
             _flatten(program, None, program.name, frame, nodes)
         return nodes
+
+    def focused_node(self, frame: Frame, window: Window) -> Node | None:
+        return self._find(frame, window, None)
+
+    def node_at(self, frame: Frame, window: Window, point: DesktopPoint) -> Node | None:
+        return self._find(frame, window, point)
 
     def close(self) -> None:
         with self._lock:
@@ -50,8 +55,41 @@ class AtSpi:
                 self._loop.call_soon_threadsafe(self._loop.stop)
             self._loop = None
 
+    def _await(self, work: Coroutine[None, None, T]) -> T:
+        with self._lock:
+            if self._loop is None:
+                self._loop = asyncio.SelectorEventLoop()
+                threading.Thread(target=_run, args=[self._loop], name="pointsay-atspi", daemon=True).start()
+            return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+    def _find(self, frame: Frame, window: Window, point: DesktopPoint | None) -> Node | None:
+        """Toolkits' own hit tests end at wrappers and labels, and none can be asked where the focus is."""
+        try:
+            found = self._await(self._among_known(window, point))
+        except (TimeoutError, *BUS_FAULTS):
+            return None
+        if found is None:
+            self._await(self._look({window: self._outlines(window)}, window.box))
+            _, controls = self._controls.get(window.id, (None, []))
+            found = next(_wanted(controls, point), None)
+        return _node(found, 0, None, window.app, frame) if found else None
+
+    async def _among_known(self, window: Window, point: DesktopPoint | None) -> Branch | None:
+        box, controls = self._controls.get(window.id, (None, []))
+        if not (bus := self._bus) or box != window.box:
+            return None
+        async with asyncio.timeout(_GREETING_SECONDS):
+            if found := await _still_wanted(bus, controls, point):
+                return found
+            if point is None:
+                states = (bus.state(control.source.node) for control in controls if control.source)
+                for control, state in zip(controls, await asyncio.gather(*states), strict=True):
+                    control.state = state
+                return await _still_wanted(bus, controls, None)
+        return None
+
     async def _hang_up(self) -> None:
-        bus, self._bus, self._pids = self._bus, None, {}
+        bus, self._bus, self._pids, self._controls = self._bus, None, {}, {}
         greetings, self._greetings = self._greetings.values(), {}
         for greeting in greetings:
             greeting.cancel()
@@ -74,6 +112,9 @@ class AtSpi:
                 reads = (self._read(bus, *pair, outlines, area) for pair in zip(programs, roots, strict=True))
                 # A program that answers nonsense loses its own nodes and no others.
                 await asyncio.gather(*reads, return_exceptions=True)
+        self._controls = {window.id: (window.box, []) for window in outlines}
+        for control in (control for program in programs for control in _controls(program)):
+            self._controls[control.window][1].append(control)
         return programs
 
     async def _read(self, bus: Bus, program: Branch, root: Ref, outlines: Outlines, area: DesktopBox) -> None:
@@ -133,22 +174,46 @@ async def _top_level(bus: Bus, node: Ref, toolkit: str) -> TopLevel:
     return TopLevel(node, title, state, extents, is_gtk4=toolkit == GTK4)
 
 
+def _controls(branch: Branch) -> Iterator[Branch]:
+    """Parents first, so that a combo box comes before the field inside it."""
+    if branch.box and branch.source and (_is_control(branch) or _has_focus(branch)):
+        yield branch
+    for child in branch.children:
+        yield from _controls(child)
+
+
+def _is_control(branch: Branch) -> bool:
+    return branch.role in CONTROLS or branch.contents.value is not None
+
+
+def _has_focus(branch: Branch) -> bool:
+    return bool(branch.state & FOCUSED) and branch.role not in ITEMS
+
+
+def _wanted(controls: Sequence[Branch], point: DesktopPoint | None) -> Iterator[Branch]:
+    if point is None:
+        return filter(_has_focus, reversed(controls))
+    return (each for each in controls if _is_control(each) and each.box and each.box.contains(point))
+
+
+async def _still_wanted(bus: Bus, controls: Sequence[Branch], point: DesktopPoint | None) -> Branch | None:
+    for known in _wanted(controls, point):
+        if (fresh := await read_again(bus, known)) and any(_wanted([fresh], point)):
+            return fresh
+    return None
+
+
 def _flatten(branch: Branch, parent: int | None, app: str, frame: Frame, nodes: list[Node]) -> None:
-    if branch.box and (box := frame.box_to_image(DesktopBox(branch.box)).intersection(frame.box)):
-        states = state_names(branch.state)
-        nodes.append(
-            Node(
-                len(nodes),
-                parent,
-                branch.role,
-                box,
-                branch.name,
-                branch.description,
-                app,
-                states,
-                branch.window,
-            )
-        )
-        parent = nodes[-1].id
+    if node := _node(branch, len(nodes), parent, app, frame):
+        nodes.append(node)
+        parent = node.id
     for child in branch.children:
         _flatten(child, parent, app, frame, nodes)
+
+
+def _node(branch: Branch, number: int, parent: int | None, app: str, frame: Frame) -> Node | None:
+    box = branch.box and frame.box_to_image(DesktopBox(branch.box)).intersection(frame.box)
+    if not box:
+        return None
+    words, states = (branch.name, branch.description, app), state_names(branch.state, branch.role)
+    return Node(number, parent, branch.role, box, *words, states, branch.window, *branch.contents)

@@ -18,15 +18,22 @@ content-deletion content-insertion mark suggestion push-button-menu switch
 """
 _ROLES = dict(enumerate(word.replace("-", " ") for word in _ROLE_WORDS.split()))
 
+CHROMIUM, GTK4, QT = "Chromium", "GTK", "Qt"  # as toolkits name themselves; GTK 3 says "gtk"
+EDITABLE, FOCUSED, MULTILINE = (1 << bit for bit in (7, 12, 17))
 ACTIVE, ICONIFIED, SHOWING, VISIBLE = (1 << bit for bit in (1, 15, 25, 30))
 _STATES = {
     "active": ACTIVE,
     "checked": 1 << 4,
-    "editable": 1 << 7,
+    "editable": EDITABLE,
     "enabled": 1 << 8 | 1 << 24,  # GTK 4 says only "sensitive"
-    "focused": 1 << 12,
+    "expanded": 1 << 10,
+    "focused": FOCUSED,
+    "indeterminate": 1 << 32,
     "modal": 1 << 16,
-    "multiline": 1 << 17,
+    "multiline": MULTILINE,
+    "multiselectable": 1 << 18,
+    "pressed": 1 << 20,
+    "readonly": 1 << 43,
     "selected": 1 << 23,
 }
 
@@ -35,5 +42,10 @@ def role_name(number: int) -> str:
     return _ROLES.get(number, "unknown")
 
 
-def state_names(bits: int) -> frozenset[str]:
-    return frozenset(name for name, mask in _STATES.items() if bits & mask)
+def state_names(bits: int, role: str = "") -> frozenset[str]:
+    names = {name for name, mask in _STATES.items() if bits & mask}
+    if role in ("text", "entry") and "editable" not in names:  # GTK 3 has no word for it
+        names.add("readonly")
+    if "readonly" in names:  # Qt says both
+        names.discard("editable")
+    return frozenset(names)

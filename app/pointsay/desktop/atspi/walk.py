@@ -5,14 +5,16 @@ import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from pointsay.desktop.atspi.bus import Bus, Ref
 from pointsay.desktop.atspi.placement import Placement
-from pointsay.desktop.atspi.vocabulary import SHOWING, VISIBLE, role_name
+from pointsay.desktop.atspi.values import Contents, ValueReader, has_value
+from pointsay.desktop.atspi.vocabulary import CHROMIUM, GTK4, QT, SHOWING, VISIBLE, role_name
+from pointsay.desktop.values import FIELDS
 from pointsay.screen.geometry import Box
 from pointsay.screen.scene import Window
 
-GTK4 = "GTK"  # as toolkits name themselves; GTK 3 says "gtk"
 MAX_NODES = 4000
 _MAX_DEPTH = 100
 _MAX_CHILDREN = 600
@@ -22,7 +24,6 @@ _LONG_PAGE, _SAMPLE_STEP = 150, 8
 _CLASS_NAME = re.compile(r"(Gtk|Adw)[A-Z]\w+")
 _CLIPPING = {"scroll pane", "viewport", "document web"}
 _OPENS_POPUP = {"menu", "menu item", "popup menu", "combo box", "push button", "toggle button"}
-_FIELDS = {"text", "entry", "password text", "combo box", "spin button", "slider"}
 _WEB_WRAPPERS = {"section", "panel", "landmark", "form"}
 
 
@@ -37,6 +38,8 @@ class Branch:
     state: int = 0
     window: int = 0
     children: list["Branch"] = field(default_factory=list)
+    contents: Contents = field(default_factory=Contents, repr=False)
+    source: "_Source | None" = None
 
 
 @dataclass(frozen=True)
@@ -51,13 +54,30 @@ class _Place:
     depth: int = 0
 
 
+class _Source(NamedTuple):
+    """All that is needed to read a node again."""
+
+    node: Ref
+    toolkit: str
+    place: _Place
+
+
+async def read_again(bus: Bus, branch: Branch) -> Branch | None:
+    """A branch as it is now, without its children. None once it no longer shows."""
+    assert branch.source
+    node, toolkit, place = branch.source
+    fresh = Branch()
+    await Walk(bus, toolkit, (), descends=False)._visit(fresh, node, place)
+    return fresh if fresh.box and fresh.role == branch.role else None
+
+
 class Walk:
     """Fills branches in as answers arrive, so that what was read before a deadline is kept."""
 
-    def __init__(self, bus: Bus, toolkit: str, popups: Sequence[Window]) -> None:
-        self._bus, self._popups = bus, popups
-        self._parents_clip = toolkit == "Qt"  # it calls widgets that are scrolled away "showing"
-        self._is_chromium = toolkit == "Chromium"
+    def __init__(self, bus: Bus, toolkit: str, popups: Sequence[Window], *, descends: bool = True) -> None:
+        self._bus, self._toolkit, self._popups, self._descends = bus, toolkit, popups, descends
+        self._parents_clip = toolkit == QT  # it calls widgets that are scrolled away "showing"
+        self._is_chromium = toolkit == CHROMIUM
         self._shown = VISIBLE if toolkit == GTK4 else SHOWING  # 4.8 calls only its windows "showing"
         self._seen: set[Ref] = set()
         self._room = MAX_NODES
@@ -94,10 +114,13 @@ class Walk:
         if _CLASS_NAME.fullmatch(name):  # what GTK 4 calls a control that has no name
             name = ""
         branch.name, branch.description = name[:_MAX_TEXT], description[:_MAX_TEXT]
-        if visible and not name and branch.role in _FIELDS:
+        if visible and not name and branch.role in FIELDS:
             labels = [await bus.text(label, "Name") for label in (await bus.labels(node))[:3]]
             branch.name = " ".join(labels)[:_MAX_TEXT]
-        if count and (visible or not box.area or branch.role in _WEB_WRAPPERS):
+        if visible and has_value(branch.role, branch.state):
+            branch.contents = await ValueReader(bus, self._toolkit).read(node, branch.role, branch.state)
+        branch.source = _Source(node, self._toolkit, place)
+        if self._descends and count and (visible or not box.area or branch.role in _WEB_WRAPPERS):
             await self._descend(branch, node, count, place)
 
     async def _descend(self, branch: Branch, node: Ref, count: int, place: _Place) -> None:

@@ -1,16 +1,18 @@
 """The helper process that reads UI Automation or macOS accessibility, through xa11y.
 
-A call into a frozen program can block for good, whatever timeout it was given. What fields hold is never
-sent back.
+A call into a frozen program can block for good, whatever timeout it was given. What a password field
+holds is never sent back.
 """
 
 import collections
 import contextlib
 import sys
 import time
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from pointsay.desktop.native.helper import serve
+from pointsay.desktop.values import CONTROLS, FIELDS, ITEMS, number_range, number_value, text_value
 from pointsay.screen.geometry import Box
 
 MAX_NODES = 4000
@@ -27,32 +29,97 @@ _ROLES = {
     "toolbar": "tool bar", "tooltip": "tool tip", "tree_item": "tree item", "web_area": "document web",
     "window": "frame",
 }  # fmt: skip
-_FLAGS = ("enabled", "focused", "selected", "editable", "active", "modal")
+_FLAGS = ("enabled", "focused", "selected", "editable", "active", "modal", "expanded")
+_TICKS = {"on": ["checked"], "mixed": ["indeterminate"]}
+
+Row = dict[str, Any]
 
 
-def answer(question: dict[str, Any]) -> list[dict[str, Any]]:
-    """The nodes of the program `pid`; with no pid, those of the taskbar, Dock, menu bar and desktop."""
+class _Found(NamedTuple):
+    """An element is a snapshot. Its holder's children are what can be asked for again."""
+
+    row: Row
+    holder: Any
+    view: Box
+
+
+_last_found: dict[int, _Found] = {}  # by process
+
+
+def answer(question: dict[str, Any]) -> list[Row]:
+    """The nodes of the program `pid`; with no pid, those of the taskbar, Dock, menu bar and desktop.
+
+    With a `point`, only the control there, or the one that has the keyboard if that is None.
+    """
     import xa11y
 
     deadline = time.monotonic() + question["seconds"]
+    if "point" in question:
+        return _control(question["pid"], Box(*question["area"]), question["point"], deadline)
     if question["pid"] is None:
         shell = (each for each in xa11y.ShellSurface.list() if each.pid not in question["own"])
         roots = [surface.as_element() for surface in shell]
     else:
-        roots = xa11y.App.by_pid(question["pid"], timeout=0).children()
+        roots = _windows_of(question["pid"])
     return walk(roots, Box(*question["area"]), deadline)
 
 
-def walk(roots: list[Any], area: Box, deadline: float) -> list[dict[str, Any]]:
+def walk(roots: list[Any], area: Box, deadline: float) -> list[Row]:
+    return [found.row for found in _descend(roots, area, deadline)]
+
+
+def _windows_of(pid: int) -> list[Any]:
+    import xa11y
+
+    return xa11y.App.by_pid(pid, timeout=0).children()
+
+
+def _control(pid: int, window: Box, point: list[int] | None, deadline: float) -> list[Row]:
+    import xa11y
+
+    def is_wanted(row: Row) -> bool:
+        if point is None:
+            return "focused" in row["states"] and row["role"] not in ITEMS
+        return row["role"] in CONTROLS
+
+    def first(roots: list[Any], until: float) -> _Found | None:
+        wanted = (found for found in _descend(roots, area, until) if is_wanted(found.row))
+        other = None
+        for found in wanted:
+            if found.row["role"] in CONTROLS:
+                return found
+            other = found  # a page or a pane may claim the focus along with the field inside it
+        return other
+
+    area = Box(point[0], point[1], point[0] + 1, point[1] + 1) if point else window
+    last, found = _last_found.pop(pid, None), None
+    if last and last.holder and last.view == area:
+        with contextlib.suppress(xa11y.XA11yError):
+            found = first(last.holder.children(), 0)
+            found = found._replace(holder=last.holder) if found and found.row["role"] in CONTROLS else None
+    if not found:
+        # A program's windows can overlap, so only those that fit the window asked about are searched.
+        found = first([root for root in _windows_of(pid) if _holds(root, window)], deadline)
+    if found:
+        _last_found[pid] = found._replace(view=area)
+    return [found.row | {"parent": None}] if found else []
+
+
+def _holds(root: Any, window: Box) -> bool:
+    box = _box(root)
+    return box.area > 0 and min(box.share_inside(window), window.share_inside(box)) > 0.7
+
+
+def _descend(roots: list[Any], area: Box, deadline: float) -> Iterator[_Found]:
     """Level by level, so that when time runs out it is the depths of a long page that are missing."""
     import xa11y
 
-    rows: list[dict[str, Any]] = []
-    waiting: collections.deque[tuple[Any, int | None, Box]] = collections.deque(
-        (root, None, area) for root in roots
+    count = 0
+    waiting: collections.deque[tuple[Any, Any, int | None, Box]] = collections.deque(
+        (root, None, None, area) for root in roots
     )
-    while waiting and len(rows) < MAX_NODES:
-        element, parent, view = waiting.popleft()
+    while waiting and count < MAX_NODES:
+        element, holder, parent, view = waiting.popleft()
         box = _box(element)
         if element.role == "menu":  # it hangs out of whatever holds it, and has no size while it is closed
             view = area
@@ -64,12 +131,11 @@ def walk(roots: list[Any], area: Box, deadline: float) -> list[dict[str, Any]]:
                 continue
             if element.raw.get("ax_role") == "AXScrollArea":  # macOS calls rows visible when scrolled away
                 view = shown
-            rows.append(_row(element, parent, box))
-            parent = len(rows) - 1
+            yield _Found(_row(element, parent, box), holder, view)
+            parent, count = count, count + 1
         if time.monotonic() < deadline:
             with contextlib.suppress(xa11y.XA11yError):  # it has closed meanwhile
-                waiting.extend((child, parent, view) for child in element.children())
-    return rows
+                waiting.extend((child, element, parent, view) for child in element.children())
 
 
 def _box(element: Any) -> Box:
@@ -77,10 +143,12 @@ def _box(element: Any) -> Box:
     return Box(0, 0, bounds.width, bounds.height).moved(bounds.x, bounds.y) if bounds else Box(0, 0, 0, 0)
 
 
-def _row(element: Any, parent: int | None, box: Box) -> dict[str, Any]:
+def _row(element: Any, parent: int | None, box: Box) -> Row:
     role = _field_role(element, box) if element.role == "text_field" else _ROLES.get(element.role, "unknown")
     states = [flag for flag in _FLAGS if getattr(element, flag)]
-    states += ["checked"] * (element.checked == "on") + ["multiline"] * (role == "text")
+    states += _TICKS.get(element.checked, []) + ["multiline"] * (role == "text")
+    states += ["readonly"] * (role in ("entry", "text") and not element.editable)
+    has_range = role in ("slider", "spin button")
     return {
         "parent": parent,
         "role": role,
@@ -88,7 +156,19 @@ def _row(element: Any, parent: int | None, box: Box) -> dict[str, Any]:
         "name": element.name or "",
         "description": element.description or "",
         "states": states,
+        "value": _value(element, role),
+        "range": number_range(element.min_value, element.max_value) if has_range else None,
     }
+
+
+def _value(element: Any, role: str) -> str | None:
+    if role not in FIELDS or role == "password text":
+        return None
+    if role in ("slider", "spin button") and element.numeric_value is not None:
+        return number_value(element.numeric_value)
+    # xa11y gives None both for an empty field and for one that has no value to give.
+    is_empty = role in ("entry", "text") and "set_value" in element.actions
+    return text_value(element.value or ("" if is_empty else None))
 
 
 def _field_role(element: Any, box: Box) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 from pointsay.desktop.native.helper import Helper, NoAnswer
 from pointsay.errors import DesktopError
 from pointsay.screen.frame import Frame
-from pointsay.screen.geometry import Box, DesktopBox
+from pointsay.screen.geometry import Box, DesktopBox, DesktopPoint
 from pointsay.screen.scene import Node, Window
 from pointsay.screen.stacking import without
 
@@ -38,6 +38,12 @@ class Trees:
                     _add(nodes, rows, frame, [w for w in windows if not w.own], pid)
         return nodes
 
+    def focused_node(self, frame: Frame, window: Window) -> Node | None:
+        return self._control(frame, window, None)
+
+    def node_at(self, frame: Frame, window: Window, point: DesktopPoint) -> Node | None:
+        return self._control(frame, window, point)
+
     def try_out(self) -> str:
         """For the doctor: raises what `nodes` keeps quiet about."""
         question = {"pid": _SHELL, "area": Box.around((0, 0), 1 << 15), "own": (), "seconds": _WALK_SECONDS}
@@ -54,6 +60,13 @@ class Trees:
     def close(self) -> None:
         with self._lock:
             self._helper.close()
+
+    def _control(self, frame: Frame, window: Window, point: DesktopPoint | None) -> Node | None:
+        with self._lock:
+            if not window.pid or window.own or self._frozen_until.get(window.pid, 0) > time.monotonic():
+                return None
+            rows = self._rows(window.pid, {"area": window.box, "point": point, "seconds": _WALK_SECONDS})
+        return _node(rows[0], 0, None, frame, window) if rows else None
 
     def _rows(self, pid: int | None, question: dict[str, Any]) -> list[dict[str, Any]]:
         try:
@@ -96,18 +109,24 @@ def _add(
                 continue
         else:
             continue
-        made[index] = Node(
-            id=len(nodes),
-            parent=parent.id if parent else None,
-            role=row["role"],
-            box=frame.box_to_image(DesktopBox(box)),
-            name=row["name"],
-            description=row["description"],
-            app=window.app if window else "",
-            states=frozenset(row["states"]),
-            window=window.id if window else None,
-        )
+        made[index] = _node(row, len(nodes), parent.id if parent else None, frame, window)
         nodes.append(made[index])
+
+
+def _node(row: dict[str, Any], number: int, parent: int | None, frame: Frame, window: Window | None) -> Node:
+    return Node(
+        id=number,
+        parent=parent,
+        role=row["role"],
+        box=frame.box_to_image(DesktopBox(Box(*row["box"]))),
+        name=row["name"],
+        description=row["description"],
+        app=window.app if window else "",
+        states=frozenset(row["states"]),
+        window=window.id if window else None,
+        value=row["value"],
+        range=(row["range"][0], row["range"][1]) if row["range"] else None,
+    )
 
 
 def _same_place(box: Box, windows: list[Window]) -> Window | None:

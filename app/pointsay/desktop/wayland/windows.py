@@ -15,13 +15,14 @@ from typing import NamedTuple
 
 from pointsay.desktop.atspi.bus import BUS_FAULTS, REGISTRY, Bus, Ref
 from pointsay.desktop.atspi.placement import Placement
-from pointsay.desktop.atspi.vocabulary import ACTIVE, VISIBLE, state_names
-from pointsay.desktop.atspi.walk import Branch, Walk
+from pointsay.desktop.atspi.vocabulary import ACTIVE, FOCUSED, VISIBLE, state_names
+from pointsay.desktop.atspi.walk import Branch, Walk, read_again
 from pointsay.desktop.protocols import APP_CLASS
+from pointsay.desktop.values import FIELDS, ITEMS
 from pointsay.desktop.wayland.portal import Portal
 from pointsay.errors import DesktopError, Stopped
 from pointsay.screen.frame import Frame
-from pointsay.screen.geometry import Box, DesktopBox
+from pointsay.screen.geometry import Box, DesktopBox, DesktopPoint
 from pointsay.screen.scene import Node, Window
 
 _NOWHERE = DesktopBox(Box(0, 0, 0, 0))
@@ -44,6 +45,7 @@ class ActiveWindow:
         self._portal = portal
         self._bus: Bus | None = None
         self._last_active: str | None = None
+        self._last_focused: dict[int, Branch] = {}
         self._late: dict[Ref, asyncio.Task[list[Active]]] = {}
 
     def stack(self) -> list[Window]:
@@ -70,8 +72,19 @@ class ActiveWindow:
             return []
         return [Node(0, None, PASSWORD, _NOWHERE, states=frozenset({"focused", "editable"}))]
 
+    def focused_node(self, frame: Frame, window: Window) -> Node | None:
+        found = self._portal.run(self._focused(window))
+        if not found:
+            return None
+        words, states = (found.name, found.description, window.app), state_names(found.state, found.role)
+        return Node(0, None, found.role, _NOWHERE, *words, states, window.id, *found.contents)
+
+    def node_at(self, frame: Frame, window: Window, point: DesktopPoint) -> Node | None:
+        return None
+
     def focused_role(self) -> str | None:
-        return self._portal.run(self._focused_role())
+        found = self._portal.run(self._focused(None))
+        return found.role if found else None
 
     def catch_up(self, stop: threading.Event) -> bool:
         """Wait until the active program answers. False if there is none that can be asked."""
@@ -131,16 +144,24 @@ class ActiveWindow:
         self._late[root] = task
         task.add_done_callback(lambda _: self._late.pop(root, None))
 
-    async def _focused_role(self) -> str | None:
+    async def _focused(self, window: Window | None) -> Branch | None:
+        """In the active window, and only if that is `window` where one is given."""
         active, tree = await self._active(), Branch()
+        if not active or (window and window.id != active.window.id):
+            return None
         with contextlib.suppress(*BUS_FAULTS):
             async with asyncio.timeout(_WALK_SECONDS):
-                if active and self._bus and not active.window.own:
+                if self._bus and not active.window.own:
+                    known = self._last_focused.get(active.window.id)
+                    if known and (fresh := await read_again(self._bus, known)) and fresh.state & FOCUSED:
+                        return fresh
                     box = DesktopBox(await self._bus.extents(active.node))
                     as_claimed = Placement(Window(0, box), box, box, 1.0)
                     toolkit = await self._bus.text(active.root, "ToolkitName", "org.a11y.atspi.Application")
                     await Walk(self._bus, toolkit, ()).fill(tree, active.node, as_claimed)
-        return _focused_role(tree)
+        found = _focused_in(tree)
+        self._last_focused = {active.window.id: found} if found and found.role in FIELDS else {}
+        return found
 
 
 async def _active_in(bus: Bus, root: Ref) -> list[Active]:
@@ -158,6 +179,6 @@ async def _active_in(bus: Bus, root: Ref) -> list[Active]:
     return found
 
 
-def _focused_role(branch: Branch) -> str | None:
-    here = branch.role if "focused" in state_names(branch.state) else None
-    return next(filter(None, map(_focused_role, branch.children)), here)
+def _focused_in(branch: Branch) -> Branch | None:
+    here = branch if branch.source and branch.state & FOCUSED and branch.role not in ITEMS else None
+    return next(filter(None, map(_focused_in, branch.children)), here)
