@@ -3,7 +3,7 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
-from PyInstaller.utils.hooks import copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 sys.path.insert(0, SPECPATH)
 from installers import artwork, audit, contents, macos, windows
@@ -15,8 +15,9 @@ artwork.draw_icons(made / "icons")
 found = Analysis(
     ["frozen/entry.py"],
     pathex=[f"{SPECPATH}/frozen"],
-    hiddenimports=["self_check", *contents.own_modules()],
-    datas=[file for name in ("pointsay", "mcp") for file in copy_metadata(name)],
+    hiddenimports=["self_check", *contents.own_modules(), *contents.compiled_modules("chardet")],
+    datas=[file for name in ("pointsay", "mcp", "odfdo") for file in copy_metadata(name)]
+    + collect_data_files("chardet", includes=["**/*.bin"]),
     excludes=contents.EXCLUDED_MODULES,
 )
 files = [

@@ -54,6 +54,13 @@ def own_modules() -> list[str]:
     return [name.removesuffix(".__init__") for name in names]
 
 
+def compiled_modules(library: str) -> list[str]:
+    """Those of a library that was compiled with mypyc, whose imports PyInstaller cannot see."""
+    files = (file for file in metadata.files(library) or () if file.suffix in (".py", ".so", ".pyd"))
+    names = {".".join([*file.parent.parts, file.name.partition(".")[0]]) for file in files}
+    return sorted(name.removesuffix(".__init__") for name in names)
+
+
 def own_data() -> list[Entry]:
     files = {str(file): Path(file.locate()) for file in _own_files() if file.suffix not in (".py", ".pyc")}
     for path in model_files.in_folder(MODEL):

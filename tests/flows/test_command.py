@@ -26,6 +26,8 @@ from tests.flows.ledger import command, open_ledger, pointsay_run, saved, write_
         ),
         (["flow.yaml", "--data", "rows.csv"], "no terminal to ask on"),
         (["flow.yaml", "--data", "rows.csv", "--yes", "--resume"], "nothing to resume"),
+        (["flow.yaml", "--data", "rows.csv", "--encoding", "klingon"], '"klingon" is not an encoding'),
+        (["flow.yaml", "--data", "rows.csv", "--encoding", "cp1250"], "no terminal to ask on"),
         (["rows.csv"], "is not a flow"),
     ],
 )

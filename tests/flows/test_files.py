@@ -32,6 +32,15 @@ def test_version_1_opens_and_is_written_back_whole(tmp_path):
     assert (flow.targets[0].words, flow.targets[0].target.neighbours[0].dx) == ("Save", -7.5)
     save_flow(flow, tmp_path / "again.yaml")
     assert load_flow(tmp_path / "again.yaml") == flow
+    assert "\nversion: 1\n" in (tmp_path / "again.yaml").read_text()
+
+
+def test_version_2_opens_and_is_written_only_for_what_needs_it(tmp_path):
+    flow = load_flow(STORED.with_name("flow-2.yaml"))
+    assert flow.encoding == "windows-1250"
+    save_flow(flow, tmp_path / "again.yaml")
+    assert load_flow(tmp_path / "again.yaml") == flow
+    assert (tmp_path / "again.yaml").read_bytes().startswith(b"version: 2\n")
 
 
 @settings(derandomize=True, max_examples=150, deadline=None, database=None)
@@ -47,6 +56,7 @@ def test_any_sentence_survives_its_file(tmp_path_factory, sentences):
 def test_as_notepad_saves_it(tmp_path, encoding):
     flow = loaded(tmp_path, f"{HEAD}- click Größe\n- No\n- 007\n".replace("\n", "\r\n"), encoding)
     assert [step.sentence for step in flow.steps] == ["click Größe", "No", "007"]
+    assert ("The guess is windows-1252" in "".join(make_plan(flow, None, {}).notes)) == (encoding == "cp1252")
 
 
 @pytest.mark.parametrize(
@@ -55,6 +65,8 @@ def test_as_notepad_saves_it(tmp_path, encoding):
         ("", "is not a flow"),
         ("steps: [a]", 'line 1: A flow begins with the line "version: 1"'),
         (HEAD, "has no steps"),
+        (f"{HEAD}- a\nencoding: cp1250", 'line 5: encoding needs "version: 2"'),
+        ("version: 2\nencoding: base64", 'line 2: "base64" is not an encoding'),
         ("version: 1\nstep:\n- a", 'line 2: "step" is not known'),
         (f"{HEAD}- a\nsteps:\n- b", 'line 5: "steps" is given twice'),
         (f"{HEAD}- a\n\t- b", "line 5: .*spaces, not tabs"),
@@ -81,7 +93,7 @@ def test_a_mistake_is_named_with_its_line(tmp_path, text, words):
 
 def test_a_newer_flow_is_refused_before_its_new_keys_are(tmp_path):
     with pytest.raises(NewerFile, match="Please update Pointsay"):
-        loaded(tmp_path, "loops: 3\nversion: 2\nsteps: {}")
+        loaded(tmp_path, "loops: 3\nversion: 3\nsteps: {}")
 
 
 def test_the_examples_are_sound():

@@ -165,6 +165,20 @@ async def test_changes_made_in_other_programs_are_taken_in(app, tmp_path):
     )
 
 
+async def test_a_guessed_encoding_is_named_and_can_be_changed(app, tmp_path):
+    tab, rows = app.window.open_tab("Flows"), tmp_path / "rows.csv"
+    rows.write_bytes("Name\nÇağla\n".encode("cp1254"))
+    add(tab, 'type "{name}"')
+    tab.use_sheet(rows)
+    await until(lambda: "The guess is windows-1252" in tab.rows.note.text())
+    box = tab.rows.encoding.box
+    assert box.isVisible()
+    box.setCurrentIndex(box.findData("windows-1254"))
+    box.activated.emit(box.currentIndex())
+    await until(lambda: tab.rows.model.sheet.rows[0].cells == ("Çağla",))
+    assert (tab.rows.note.text(), (await stored(tab)).encoding) == ("", "windows-1254")
+
+
 @pytest.mark.slow
 async def test_the_example_runs_on_the_practice_window(app):
     tab = app.window.open_tab("Flows")

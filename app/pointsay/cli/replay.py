@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import contextlib
 import getpass
+from dataclasses import replace
 
 from pointsay.bootstrap import Services
 from pointsay.cli import terminal
@@ -21,6 +22,7 @@ from pointsay.flows.practice_flows import practice_window
 from pointsay.flows.run import Run, RunEnding
 from pointsay.flows.sheets import Sheet
 from pointsay.flows.stored_secrets import kept_secrets, keyring_name
+from pointsay.flows.text_files import checked_encoding
 from pointsay.flows.variables import key_of
 
 _PREVIEW_ROWS = 5
@@ -29,6 +31,7 @@ _PREVIEW_WIDTH = 28
 
 def replay(args: argparse.Namespace) -> int:
     flow = load_flow(flow_store.flow_file(args.flow))
+    flow = replace(flow, encoding=checked_encoding(args.encoding)) if args.encoding else flow
     check_steps(flow)
     data = args.data or (None if args.var else flow_store.example_rows(flow.path))
     sheet = sheet_for(flow, data) if data else None
@@ -88,7 +91,7 @@ def _show(plan: Plan) -> None:
         if count > _PREVIEW_ROWS:
             terminal.say(f"  and {count - _PREVIEW_ROWS} more")
     for note in plan.notes:
-        terminal.say(shortened(note, 300))
+        terminal.say(shortened(note, 500))
 
 
 def _check_history(plan: Plan, args: argparse.Namespace) -> None:

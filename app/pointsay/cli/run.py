@@ -14,7 +14,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--var", action="append", default=[], metavar="K=V", help="a value for {K}")
     parser.add_argument(
-        "--data", type=Path, metavar="ROWS", help="a CSV or .xlsx file: run once for each row"
+        "--data", type=Path, metavar="ROWS", help="a CSV, .xlsx, .xls or .ods file: run once for each row"
+    )
+    parser.add_argument(
+        "--encoding", metavar="NAME", help="of a CSV file that is not Unicode, such as windows-1250"
     )
     parser.add_argument("--yes", action="store_true", help="start without asking")
     parser.add_argument("--dry-run", action="store_true", help="check everything and look, but do nothing")

@@ -60,10 +60,12 @@ class Flow:
     secrets: tuple[str, ...] = ()
     decimal: str = ""  # with `dates`, how a workbook's cells show; by default as on this computer
     dates: str = ""
+    encoding: str = ""  # of a CSV file that is not Unicode; by default it is guessed
     practice: bool = False  # it runs on the practice window and nowhere else
     targets: tuple[Pointed, ...] = ()
     comments: tuple[str, ...] = ()
     path: Path | None = field(default=None, compare=False)
+    notes: tuple[str, ...] = field(default=(), compare=False)  # what was guessed in reading its file
 
     def enabled(self) -> Iterator[tuple[int, FlowStep]]:
         """With their numbers, which count from 1 and include the disabled steps."""

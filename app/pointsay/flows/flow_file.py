@@ -11,27 +11,33 @@ from yaml.nodes import MappingNode, Node, ScalarNode
 
 from pointsay.errors import BadInput, NewerFile
 from pointsay.flows.flow import MAX_STEPS, Flow, FlowStep, Pointed
-from pointsay.flows.text_files import decoded, read_limited
+from pointsay.flows.text_files import checked_encoding, decoded, read_limited
 from pointsay.flows.yaml_nodes import Document, line_of
 from pointsay.grounding.memory.fingerprint import Fingerprint
 from pointsay.storage import write_atomic
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""The newest. A file gets the lowest version that holds it, so that older releases can still run it."""
 MAX_MEGABYTES = 8
 MAX_TIMEOUT = 3600
 
-_KEYS = ("version", "name", "timeout", "secrets", "decimal", "dates", "practice", "steps", "targets")
+# The fields of a flow that are written as they are, each with the version that brought it.
+_OPTIONS = {"timeout": 1, "secrets": 1, "decimal": 1, "dates": 1, "encoding": 2, "practice": 1}
+_KEYS = ("version", "name", *_OPTIONS, "steps", "targets")
 _STEP_KEYS = ("do", "disabled", "timeout")
 
 
 def load_flow(path: Path) -> Flow:
     """Whether its sentences make sense is left to `plan`, so that the tab can open a flow to mend it."""
-    document = Document(path.name, decoded(read_limited(path, MAX_MEGABYTES), path.name))
+    source = decoded(read_limited(path, MAX_MEGABYTES), path.name, "If that is wrong, save it as UTF-8.")
+    document = Document(path.name, source.text)
     if not isinstance(document.root, MappingNode):
         raise BadInput(f'{path.name} is not a flow. A flow has the lines "version: 1", "name:" and "steps:".')
     top = document.mapping(document.root, "A flow")
-    _check_version(document, top.get("version"), path)
+    version = _version(document, top.get("version"), path)
     document.refuse_other_keys(document.root, _KEYS)
+    for key in (key for key in top if _OPTIONS.get(key, 1) > version):
+        raise document.error(top[key], f'{key} needs "version: {_OPTIONS[key]}" at the top of the file.')
     nodes = document.items(top.get("steps"), "The steps")
     if len(nodes) > MAX_STEPS:
         raise document.error(nodes[MAX_STEPS], f"A flow holds at most {MAX_STEPS:,} steps. Split it in two.")
@@ -46,18 +52,18 @@ def load_flow(path: Path) -> Flow:
         dates=_one_of(
             document, top.get("dates"), r"(?i)(?:[dmy]{1,4}\W{0,2}){3}", "Write dates like dd.mm.yyyy."
         ),
+        encoding=_encoding(document, top.get("encoding")),
         practice=document.flag(top.get("practice"), "practice"),
         targets=tuple(_pointed(document, node) for node in document.items(top.get("targets"), "The targets")),
         path=path,
+        notes=source.notes,
     )
     return _with_comments(flow, document)
 
 
 def save_flow(flow: Flow, path: Path) -> None:
-    options = {key: getattr(flow, key) for key in ("timeout", "secrets", "decimal", "dates", "practice")}
-    head = {"version": FORMAT_VERSION, "name": flow.name} | {
-        key: each for key, each in options.items() if each
-    }
+    options = {key: each for key in _OPTIONS if (each := getattr(flow, key))}
+    head = {"version": max((_OPTIONS[key] for key in options), default=1), "name": flow.name, **options}
     lines = [*flow.comments, *_dumped(head), "steps:"]
     for step in flow.steps:
         extras = {key: each for key in ("disabled", "timeout") if (each := getattr(step, key))}
@@ -77,15 +83,24 @@ def _dumped(value: object, *, compact: bool = False) -> list[str]:
     return text.removesuffix("\n").split("\n")
 
 
-def _check_version(document: Document, node: Node | None, path: Path) -> None:
+def _version(document: Document, node: Node | None, path: Path) -> int:
     found = re.fullmatch(r"([1-9]\d{0,8})(\.\d+)?", document.text(node, "The version"))
     if not found:
-        raise document.error(node or 1, f'A flow begins with the line "version: {FORMAT_VERSION}".')
+        raise document.error(node or 1, 'A flow begins with the line "version: 1".')
     if float(found[0]) > FORMAT_VERSION:
         raise NewerFile(
-            f"{path.name} is a flow of version {found[0]}, and this Pointsay reads version {FORMAT_VERSION}. "
+            f"{path.name} is a flow of version {found[0]}, and this Pointsay reads up to {FORMAT_VERSION}. "
             "Please update Pointsay to use it."
         )
+    return int(found[1])
+
+
+def _encoding(document: Document, node: Node | None) -> str:
+    name = document.text(node, "encoding")
+    try:
+        return name and checked_encoding(name)
+    except BadInput as error:
+        raise document.error(node or 1, str(error)) from None
 
 
 def _step(document: Document, node: Node) -> FlowStep:

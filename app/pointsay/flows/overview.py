@@ -42,7 +42,7 @@ def overview_of(flow: Flow, data: Path | None) -> Overview:
         return Overview()
     sheet = None
     try:
-        sheet = _sheet(data, stamp_of(data), frozenset(flow.inputs), flow.decimal, flow.dates)
+        sheet = _sheet(data, stamp_of(data), frozenset(flow.inputs), flow.decimal, flow.dates, flow.encoding)
         if not any(flow.enabled()):
             return Overview(sheet, notes=sheet.notes)
         lacking = unanswered(flow, sheet, {})
@@ -54,6 +54,6 @@ def overview_of(flow: Flow, data: Path | None) -> Overview:
 
 
 @functools.lru_cache(maxsize=1)
-def _sheet(path: Path, stamp: int, wanted: frozenset[str], decimal: str, dates: str) -> Sheet:
+def _sheet(path: Path, stamp: int, wanted: frozenset[str], decimal: str, dates: str, encoding: str) -> Sheet:
     """Each edit of a step asks again."""
-    return read_sheet(path, wanted, decimal=decimal, dates=dates)
+    return read_sheet(path, wanted, decimal=decimal, dates=dates, encoding=encoding)

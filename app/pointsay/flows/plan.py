@@ -51,7 +51,7 @@ def check_steps(flow: Flow) -> None:
 
 
 def sheet_for(flow: Flow, path: Path) -> Sheet:
-    return read_sheet(path, flow.inputs, decimal=flow.decimal, dates=flow.dates)
+    return read_sheet(path, flow.inputs, decimal=flow.decimal, dates=flow.dates, encoding=flow.encoding)
 
 
 def unanswered(flow: Flow, sheet: Sheet | None, given: Values) -> list[str]:
@@ -65,7 +65,14 @@ def no_value(flow: Flow, sheet: Sheet | None, key: str) -> str:
         return f"{flow.place_of(number)}: {{{name}}} has no value."
     names = [shortened(column, 40) for column in sheet.columns if column]
     listed = ", ".join(names[:_MOST_LISTED]) + (", …" if len(names) > _MOST_LISTED else "")
-    return f"{flow.place_of(number)}: {{{name}}} is not a column of {sheet.path.name}. Its columns are: {listed}."
+    return (
+        f"{flow.place_of(number)}: {{{name}}} is not a column of {sheet.path.name}. Its columns are: {listed}."
+        + (
+            f" It was read in the encoding {sheet.encoding}; --encoding names another."
+            if sheet.encoding
+            else ""
+        )
+    )
 
 
 def masked_columns(flow: Flow, columns: tuple[str, ...]) -> set[int]:
@@ -81,7 +88,7 @@ def make_plan(flow: Flow, sheet: Sheet | None, given: Values) -> Plan:
     if sheet is None:
         _check_values(flow, fixed, "")
         shown = {flow.inputs[key][0]: value for key, value in fixed.items() if key not in flow.secret_keys}
-        return Plan(flow, None, tuple(shown), (Record(0, tuple(shown.values()), fixed),))
+        return Plan(flow, None, tuple(shown), (Record(0, tuple(shown.values()), fixed),), flow.notes)
     places = {key: at for key in flow.inputs if key not in fixed and (at := sheet.column_of(key)) is not None}
     hidden, records = masked_columns(flow, sheet.columns), []
     for row in sheet.rows:
@@ -95,7 +102,7 @@ def make_plan(flow: Flow, sheet: Sheet | None, given: Values) -> Plan:
             records.append(Record(row.number, tuple(cells), values))
     if not records:
         raise BadInput(f"In {sheet.path.name}, the columns that the flow uses are empty. Fill them in.")
-    notes = [*sheet.notes, *_notes(flow, sheet, fixed, places, len(sheet.rows) - len(records))]
+    notes = [*flow.notes, *sheet.notes, *_notes(flow, sheet, fixed, places, len(sheet.rows) - len(records))]
     return Plan(flow, sheet.path, sheet.columns, tuple(records), tuple(notes))
 
 

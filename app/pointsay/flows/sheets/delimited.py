@@ -33,8 +33,6 @@ def read_delimited(path: Path, text: str, wanted: Collection[str]) -> Sheet:
 
 
 def _records(text: str, delimiter: str, name: str) -> Iterator[tuple[int, list[str]]]:
-    # The strict reader takes no spaces after a closing quote, and the lenient one no notice of a missing one.
-    ending = re.compile(rf'" +(?={re.escape(delimiter)}|\r|\n|\Z)')
     lines = io.StringIO(text, newline="")
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     for number in itertools.count(1):
@@ -43,13 +41,8 @@ def _records(text: str, delimiter: str, name: str) -> Iterator[tuple[int, list[s
             cells = next(reader, None)
             if cells is None:
                 return
-            written = text[start : lines.tell()]
-            if any("\n" in cell or "\r" in cell for cell in cells):
-                next(
-                    csv.reader(
-                        [ending.sub('"', written)], delimiter=delimiter, skipinitialspace=True, strict=True
-                    )
-                )
+            if '"' in (written := text[start : lines.tell()]):
+                cells = list(_with_own_quotes(cells, written, delimiter))
         except csv.Error:
             raise BadInput(
                 f"{name}, row {number}: A quote is opened and not closed, or a cell is far too long. "
@@ -59,6 +52,22 @@ def _records(text: str, delimiter: str, name: str) -> Iterator[tuple[int, list[s
             number,
             [re.sub(r'\A="([^"]*)"\Z', r"\1", cell) for cell in cells],
         )  # ="007" keeps zeros in Excel
+
+
+def _with_own_quotes(cells: list[str], written: str, delimiter: str) -> Iterator[str]:
+    """The csv module drops the quotes of `"Big" Al`, and takes no notice of one that is never closed."""
+    mark = re.escape(delimiter)
+    fields = re.finditer(rf' *("(?:[^"]|"")*+")?([^{mark}\r\n]*){mark}?', written)
+    for cell, field in zip(cells, fields, strict=False):
+        quoted, rest = field[1], field[2].rstrip()
+        if quoted and rest:
+            if rest.endswith('"') or re.search("[\r\n]", quoted):
+                raise csv.Error
+            yield quoted + rest
+        elif rest.startswith('"'):
+            raise csv.Error
+        else:
+            yield cell
 
 
 def _fit(text: str, delimiter: str, wanted: Collection[str]) -> tuple[int, bool, bool, int]:

@@ -1,6 +1,8 @@
 """From a grid of text to a header and its rows."""
 
+import contextlib
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +16,9 @@ MAX_COLUMNS = 2000
 HEADER_REACH = 50  # rows that are not empty
 
 _TOTAL = re.compile(
-    r"(?:grand )?(?:totals?|totale|totaal|sum|summe|suma|gesamt|gesamtsumme):?", re.IGNORECASE
+    r"(?:grand |sub[ -]?|sous-|zwischen)?(?:totals?|totale|totaal|sum|summe|suma|summa|gesamt|gesamtsumme"
+    r"|razem|celkem|итого|всего|合計|合计|小計|小计|합계) ?:?",
+    re.IGNORECASE,
 )
 _NUMBER = re.compile(r"\D{0,4}\d[\d.,'\s]*\D{0,4}")
 _UNIT = re.compile(r"[(\[]\D{1,12}[)\]]|[^\d\s]{1,4}")
@@ -34,7 +38,8 @@ class Sheet:
     path: Path
     columns: tuple[str, ...]
     rows: tuple[Row, ...]
-    notes: tuple[str, ...] = ()  # what was left out, for the person to know before the run
+    notes: tuple[str, ...] = ()  # what was guessed or left out, for the person to know before the run
+    encoding: str = ""  # of a text file that is not Unicode
 
     def column_of(self, key: str) -> int | None:
         fitting = [index for index, name in enumerate(self.columns) if name and key_of(name) == key]
@@ -48,10 +53,7 @@ def filled_rows(grid: Iterable[tuple[int, Sequence[str]]], name: str) -> list[Ro
     """Without empty rows, spaces round cells, and empty cells at the ends of rows."""
     rows = []
     for number, given in grid:
-        cells = [
-            cell if isinstance(cell, Unshown) else cell.replace("\r\n", "\n").replace("\r", "\n").strip()
-            for cell in given
-        ]
+        cells = [cell if isinstance(cell, Unshown) else _plain(cell) for cell in given]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
@@ -59,6 +61,11 @@ def filled_rows(grid: Iterable[tuple[int, Sequence[str]]], name: str) -> list[Ro
         if len(rows) > MAX_ROWS + HEADER_REACH or len(cells) > MAX_COLUMNS:
             raise too_large(name)
     return rows
+
+
+def _plain(cell: str) -> str:
+    """A no-break space comes with text copied from the web. It looks like a space, and no key types it."""
+    return cell.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").replace("\u202f", " ").strip()
 
 
 def too_large(name: str) -> BadInput:
@@ -93,11 +100,8 @@ def sheet_of(path: Path, rows: Sequence[Row], wanted: Collection[str], notes: Se
 
 
 def _without_trimmings(body: list[Row]) -> tuple[list[Row], list[str]]:
-    """Without a line of units under the header or a total at the end, and with word of that."""
-    notes = []
-    if len(body) > 1 and _is_total(body[-1], body[:-1]):
-        notes.append(f"Row {body[-1].number} is a total, and is left out.")
-        body = body[:-1]
+    """Without totals or a line of units under the header, and with word of that."""
+    body, notes = _without_totals(body)
     if len(body) > 2 and _is_units(body[0], body[1:]):
         notes.append(f"Row {body[0].number} holds only units, and is left out.")
         body = body[1:]
@@ -112,11 +116,59 @@ def _width(row: Row) -> int:
     return sum(map(bool, row.cells))
 
 
-def _is_total(row: Row, others: Sequence[Row]) -> bool:
-    """A customer may be called Total, but then has a name and an address like the others."""
+def _without_totals(body: list[Row]) -> tuple[list[Row], list[str]]:
+    """A customer may be called Total, but then has cells like the others, which are not their sum."""
+    kept: list[Row] = []
+    totals, doubtful = [], []
+    widest, group, whole = 0, _Sums(), _Sums()
+    has_any = any(map(_is_called_total, body))
+    for row in body if has_any else ():
+        if kept and _is_called_total(row):
+            if _width(row) < widest or group.match(row) or whole.match(row):
+                totals.append(row.number)
+                group = _Sums()
+                continue
+            doubtful.append(row.number)
+        kept.append(row)
+        widest = max(widest, _width(row))
+        group.add(row)
+        whole.add(row)
+    notes = [f"Row {number} is a total, and is left out." for number in totals]
+    if len(totals) > 2:
+        notes = [f"{len(totals)} rows from row {totals[0]} on are totals, and are left out."]
+    for number in doubtful[:1]:
+        notes.append(
+            f"Row {number} is not the sum of those above, so it counts. If it is a total, delete it."
+        )
+    return kept if has_any else body, notes
+
+
+def _is_called_total(row: Row) -> bool:
     word, *rest = filter(None, row.cells)
-    is_sparse = bool(rest) and _width(row) < max(map(_width, others))
-    return is_sparse and bool(_TOTAL.fullmatch(word)) and all(map(_NUMBER.fullmatch, rest))
+    return bool(rest and _TOTAL.fullmatch(word)) and all(map(_NUMBER.fullmatch, rest))
+
+
+class _Sums(Counter[tuple[int, str]]):
+    """Of each column, in millionths, with either mark taken as the decimal one."""
+
+    def add(self, row: Row) -> None:
+        self.update(self._amounts(row))
+
+    def match(self, row: Row) -> bool:
+        # A cent either way, as a sum is rounded after adding and its parts before.
+        return any(
+            key in self and abs(self[key] - each) <= 10_000 for key, each in self._amounts(row).items()
+        )
+
+    @staticmethod
+    def _amounts(row: Row) -> dict[tuple[int, str], int]:
+        amounts = {}
+        for at, cell in enumerate(row.cells):
+            for mark in ".," if len(cell) < 40 and _NUMBER.fullmatch(cell) else "":
+                with contextlib.suppress(ValueError):
+                    size = round(float(re.sub(rf"[^\d{mark}]", "", cell).replace(mark, ".")) * 1e6)
+                    amounts[at, mark] = -size if re.match(r"\D*[-−(]", cell) else size
+        return amounts
 
 
 def _is_units(row: Row, others: Sequence[Row]) -> bool:

@@ -1,19 +1,12 @@
-"""An .xlsx workbook: the sheet that has the flow's columns, as it shows."""
+"""A workbook of any format: the sheet that has the flow's columns, as it shows."""
 
-import io
-import re
 import warnings
 import zipfile
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
-
-import openpyxl
-from openpyxl.utils import range_boundaries
 
 from pointsay.errors import BadInput
-from pointsay.flows.sheets.formats import shown
-from pointsay.flows.sheets.region import Region
 from pointsay.flows.sheets.table import (
     MAX_COLUMNS,
     Row,
@@ -27,74 +20,73 @@ from pointsay.flows.sheets.table import (
 )
 
 MAX_UNPACKED_MEGABYTES = 100
-_MOST_SPANNED_CELLS = 1_000_000
-_SPAN = re.compile(rb"(?:mergeCell|hyperlink)\s[^<>]*?ref=[\"']([A-Z]+\d+:[A-Z]+\d+)")
-_UNCALCULATED = re.compile(rb"(?:</f>|<f [^<>]*/>)\s*(?:<v\s*/>|<v></v>)?\s*</c>")
+UNCALCULATED = Unshown(
+    "is a formula with no stored value. Open the file in a spreadsheet program and save it."
+)
 
 
-def read_workbook(path: Path, data: bytes, wanted: Collection[str], region: Region) -> Sheet:
+@dataclass
+class Page:
+    """One of the sheets that are not hidden. Rows and columns count from 1."""
+
+    title: str
+    is_active: bool = False
+    texts: dict[int, dict[int, str]] = field(default_factory=dict)  # by row and column, without empty cells
+    merged: list[tuple[int, range]] = field(default_factory=list)  # a column, and the rows that share a cell
+    hidden: set[int] = field(default_factory=set)
+
+    def put(self, row: int, column: int, text: str) -> None:
+        if text:
+            self.texts.setdefault(row, {})[column] = text
+
+
+def error_cell(code: str) -> Unshown:
+    return Unshown(f"shows the error {code}. Mend it in the sheet.")
+
+
+def unpacked(archive: zipfile.ZipFile, name: str) -> list[zipfile.ZipInfo]:
+    """The parts that are not pictures. Refuses what would take minutes to open."""
+    members = [
+        each for each in archive.infolist() if not each.filename.startswith(("xl/media/", "Pictures/"))
+    ]
+    if sum(each.file_size for each in members) > MAX_UNPACKED_MEGABYTES * 2**20:
+        raise BadInput(f"{name} unpacks to over {MAX_UNPACKED_MEGABYTES} MB. Save the rows as CSV.")
+    return members
+
+
+def has_password(name: str) -> BadInput:
+    return BadInput(f"{name} has a password. Save a copy without one.")
+
+
+def read_workbook(path: Path, read_pages: Callable[[], Iterable[Page]], wanted: Collection[str]) -> Sheet:
     try:
-        with warnings.catch_warnings(action="ignore"):  # about features that openpyxl would not write back
-            has_formulas = _check_archive(path, data)
-            book = openpyxl.load_workbook(io.BytesIO(data), data_only=True, keep_links=False)
-            formulas = openpyxl.load_workbook(io.BytesIO(data), keep_links=False) if has_formulas else None
+        with warnings.catch_warnings(action="ignore"):  # about features that would not be written back
+            pages = {page.title: page for page in read_pages()}
     except BadInput:
         raise
-    except Exception as error:  # zipfile, the XML parser and openpyxl each have their own
-        raise BadInput(
-            f"{path.name} is damaged, or is not an .xlsx workbook. Save it as .xlsx or CSV."
-        ) from error
-    pages = [page for page in book.worksheets if page.sheet_state == "visible"]
-    grids = {page.title: _rows(page, formulas and formulas[page.title], region, path.name) for page in pages}
-    grids = {title: rows for title, rows in grids.items() if rows}
+    except Exception as error:  # zipfile, the XML parsers and each format's library have their own
+        raise BadInput(f"{path.name} is damaged, or is not a workbook. Save it as .xlsx or CSV.") from error
+    grids = {title: rows for title, page in pages.items() if (rows := _rows(page, path.name))}
     if not grids:
         return sheet_of(path, [], wanted)
-    title = _chosen(path, grids, wanted, book.active.title if book.active else "")
+    title = _chosen(path, grids, wanted, next((page.title for page in pages.values() if page.is_active), ""))
     notes = [f'The rows are those of the sheet "{title}".'] if len(grids) > 1 else []
-    hidden = {number for number, look in book[title].row_dimensions.items() if look.hidden}
-    rows = [row for row in grids[title] if row.number not in hidden]
+    rows = [row for row in grids[title] if row.number not in pages[title].hidden]
     if count := len(grids[title]) - len(rows):
         notes.append(f"{count} hidden or filtered {'row is' if count == 1 else 'rows are'} left out.")
     return sheet_of(path, rows, wanted, notes)
 
 
-def _check_archive(path: Path, data: bytes) -> bool:
-    """Refuse what would take minutes to open, and say whether some formula may have no value."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        members = [each for each in archive.infolist() if not each.filename.startswith("xl/media/")]
-        if sum(each.file_size for each in members) > MAX_UNPACKED_MEGABYTES * 2**20:
-            raise BadInput(f"{path.name} unpacks to over {MAX_UNPACKED_MEGABYTES} MB. Save the rows as CSV.")
-        spanned, uncalculated = 0, False
-        for text in map(archive.read, members):
-            uncalculated = uncalculated or bool(_UNCALCULATED.search(text))
-            for span in _SPAN.findall(text):
-                left, top, right, bottom = (edge or 0 for edge in range_boundaries(span.decode()))
-                spanned += abs((right - left + 1) * (bottom - top + 1))
-    if spanned > _MOST_SPANNED_CELLS:
-        raise BadInput(f"{path.name} merges more than {_MOST_SPANNED_CELLS:,} cells. Save the rows as CSV.")
-    return uncalculated
-
-
-def _rows(page: Any, formulas: Any, region: Region, name: str) -> list[Row]:
-    # iter_rows would make every cell up to the last one that has a colour, which may be row 1,048,576.
-    texts: dict[int, dict[int, str]] = {}
-    for (row, column), cell in page._cells.items():
-        text = shown(cell.value, cell.number_format, region)
-        if cell.data_type == "e":
-            text = Unshown(f"shows the error {cell.value}. Mend it in the sheet.")
-        elif formulas and cell.value is None and cell.data_type == "n" and formulas.cell(row, column).value:
-            text = Unshown(
-                "is a formula with no stored value. Open the file in a spreadsheet program and save it."
-            )
-        if text:
-            if column > MAX_COLUMNS:
-                raise too_large(name)
-            texts.setdefault(row, {})[column] = text
-    for span in page.merged_cells.ranges:  # a cell merged downwards belongs to each row beside it
-        text = texts.get(span.min_row, {}).get(span.min_col, "")
-        for row in range(span.min_row + 1, span.max_row + 1):
-            if row in texts:
-                texts[row][span.min_col] = text
+def _rows(page: Page, name: str) -> list[Row]:
+    texts = page.texts
+    if any(max(cells) > MAX_COLUMNS for cells in texts.values()):
+        raise too_large(name)
+    last = max(texts, default=0)
+    for column, rows in page.merged:  # a cell merged downwards belongs to each row beside it
+        if text := texts.get(rows.start, {}).get(column):
+            for row in range(rows.start + 1, min(rows.stop, last + 1)):
+                if row in texts:
+                    texts[row][column] = text
     grid = (
         (row, [cells.get(at, "") for at in range(1, max(cells) + 1)]) for row, cells in sorted(texts.items())
     )

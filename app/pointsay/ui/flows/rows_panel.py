@@ -17,6 +17,7 @@ from pointsay.flows.sheets.table import Unshown
 from pointsay.flows.variables import key_of
 from pointsay.language.step import MASK
 from pointsay.ui import theme
+from pointsay.ui.flows.encoding_box import EncodingBox
 from pointsay.ui.widgets import button, column, label, named, row, styled
 
 Index = QModelIndex | QPersistentModelIndex
@@ -107,11 +108,13 @@ class RowsPanel(QWidget):
         self.choose = button("", choose)
         self.remove = button("Remove", remove, "quiet", "Run once, without a spreadsheet")
         heading = row(label("2  Rows", "heading"), self.file, self.remove, self.choose, stretch=self.file)
-        self.setLayout(column(heading, self.table, self.note, stretch=self.table))
+        self.encoding = EncodingBox()
+        self.setLayout(column(heading, self.table, self.note, self.encoding, stretch=self.table))
         self.show_rows(Flow(""), None, {})
 
     def show_rows(self, flow: Flow, sheet: Sheet | None, progress: dict[int, Progress]) -> None:
         self.model.show(flow, sheet, progress)
+        self.encoding.show_for(flow, sheet)
         self.table.setVisible(sheet is not None)
         self.remove.setVisible(sheet is not None)
         self.choose.setText("Change…" if sheet else "Choose a spreadsheet…")

@@ -19,6 +19,7 @@ from pointsay.flows.editor import Editor
 from pointsay.flows.flow import Flow, Pointed
 from pointsay.flows.observer import Question
 from pointsay.flows.overview import Overview, overview_of, stamp_of
+from pointsay.flows.sheets import SUFFIXES
 from pointsay.ui import dialogs
 from pointsay.ui.flows.flow_picker import UNNAMED, FlowPicker, open_outside
 from pointsay.ui.flows.launch import Launch, RunMode
@@ -30,7 +31,7 @@ from pointsay.ui.widgets import button, column, framed, label, row
 if TYPE_CHECKING:
     from pointsay.ui.app_context import AppContext
 
-_SHEETS = "Spreadsheets (*.xlsx *.xlsm *.csv *.tsv *.txt);;All files (*)"
+_SHEETS = f"Spreadsheets (*{' *'.join(SUFFIXES)});;All files (*)"
 
 
 class FlowsTab(QWidget):
@@ -66,6 +67,9 @@ class FlowsTab(QWidget):
         self._data_stamp = 0
         self._turn = asyncio.Lock()
         self._lay_out()
+        self.rows.encoding.chosen.connect(
+            lambda name: self.editor.change(replace(self.editor.flow, encoding=name))
+        )
         self.steps.tried.connect(lambda index: self._start("try", index))
         context.flow_wanted.connect(lambda name, entries: context.spawn(self._record(name, entries)))
         self.show_flow(self.editor.flow)
@@ -220,7 +224,7 @@ class FlowsTab(QWidget):
         for control in (self.dry_run, self.stepwise, self.run):
             control.setVisible(not running)
             control.setEnabled(has_steps)
-        for each in (self.chooser, self.rows.choose, self.rows.remove):
+        for each in (self.chooser, self.rows.choose, self.rows.remove, self.rows.encoding):
             each.setEnabled(not running)
         self.stop.setVisible(running)
         self.example.setVisible(not self.editor.flow.steps)
