@@ -1,15 +1,18 @@
 import string
+import typing
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pointsay.actions import CLAKey
 from pointsay.actions.keys import KEYS, key_name, parse_chord
 from pointsay.errors import BadInput
 
 
 def test_there_are_188_keys_and_each_is_its_own_name():
     assert len(KEYS) == 188
+    assert (typing.get_origin(CLAKey), set(typing.get_args(CLAKey))) == (typing.Literal, KEYS)
     assert KEYS.isdisjoint(string.ascii_uppercase)
     assert {key: key_name(key) for key in KEYS} == {key: key for key in KEYS}
 

@@ -125,3 +125,40 @@ def test_any_damage_to_an_action_gives_an_action_or_a_value_error(vector, data):
         assert adapter.memory == []
     else:
         assert [each.type for each in adapter.memory] == [action.type]
+
+
+def test_the_sizes_are_on_the_class_and_a_subclass_keeps_its_own():
+    assert (Adapter.agent_width, Adapter.agent_height, Adapter.env_width, Adapter.env_height) == (
+        1920,
+        1080,
+    ) * 2
+    for base in (Adapter, ClaudeAdapter, OperatorAdapter):
+
+        class Small(base):
+            agent_width, agent_height, env_width, env_height = 800, 600, 1600, 1200
+
+        assert Small().postprocess_action({"point": {"x": 10, "y": 20}}) == {"point": {"x": 20, "y": 40}}
+        assert shown_size(Small(), (1920, 1080)) == (800, 450)
+        assert Small.agent_height == 600
+    assert shown_size(ClaudeAdapter(width=640), (1920, 1080)) == (640, 360)
+
+
+@pytest.mark.parametrize(
+    ("adapter", "raw"),
+    [
+        (Adapter, {"type": "click", "point": {"x": 1, "y": 2}}),
+        (ClaudeAdapter, {"action": "left_click", "coordinate": [1, 2]}),
+        (OperatorAdapter, {"type": "click", "x": 1, "y": 2}),
+    ],
+)
+def test_arguments_go_by_huds_names_and_by_ours(adapter, raw):
+    picture = np.zeros((30, 40, 3), np.uint8)
+    assert adapter().convert(data=raw) == adapter().convert(action=raw) == ClickAction(point=Point(x=1, y=2))
+    assert adapter().rescale(observation=picture) == adapter().rescale(image=picture) is not None
+    with pytest.raises(ValueError):
+        adapter().convert(data=None)
+
+
+def test_the_wheel_is_the_middle_button():
+    assert ClickAction(button="wheel").button == "middle"
+    assert Adapter().adapt({"type": "mouse_down", "button": "wheel"}).button == "middle"

@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
 
-from pointsay.actions.keys import CLAKey
+from pointsay.actions.keys import Key
 from pointsay.errors import BadInput
 
 PIXELS_PER_NOTCH = 100
@@ -12,8 +12,9 @@ MAX_TEXT = 100_000
 MAX_MILLISECONDS = 3_600_000
 
 Button = Literal["left", "right", "middle", "back", "forward"]
+_AnyButton = Annotated[Button, BeforeValidator(lambda name: "middle" if name == "wheel" else name)]
 Milliseconds = Annotated[int, Field(ge=0, le=MAX_MILLISECONDS)]
-Chord = Annotated[list[CLAKey], Field(min_length=1, max_length=16)]
+Chord = Annotated[list[Key], Field(min_length=1, max_length=16)]
 
 
 class Point(BaseModel):
@@ -35,23 +36,23 @@ class ClickAction(CLAAction):
 
     type: Literal["click"] = "click"
     point: Point | None = None
-    button: Button = "left"
+    button: _AnyButton = "left"
     pattern: Annotated[list[Milliseconds], Field(max_length=100)] | None = None
-    hold_keys: list[CLAKey] | None = None
+    hold_keys: list[Key] | None = None
 
 
 class MouseDownAction(CLAAction):
     """Press a mouse button and keep it down."""
 
     type: Literal["mouse_down"] = "mouse_down"
-    button: Button = "left"
+    button: _AnyButton = "left"
 
 
 class MouseUpAction(CLAAction):
     """Let a mouse button go."""
 
     type: Literal["mouse_up"] = "mouse_up"
-    button: Button = "left"
+    button: _AnyButton = "left"
 
 
 class PressAction(CLAAction):
@@ -98,7 +99,7 @@ class ScrollAction(CLAAction):
     type: Literal["scroll"] = "scroll"
     point: Point | None = None
     scroll: Point | None = None
-    hold_keys: list[CLAKey] | None = None
+    hold_keys: list[Key] | None = None
 
 
 class MoveAction(CLAAction):
@@ -107,7 +108,7 @@ class MoveAction(CLAAction):
     type: Literal["move"] = "move"
     point: Point | None = None
     offset: Point | None = None
-    hold_keys: list[CLAKey] | None = None
+    hold_keys: list[Key] | None = None
 
 
 class DragAction(CLAAction):
@@ -116,7 +117,7 @@ class DragAction(CLAAction):
     type: Literal["drag"] = "drag"
     path: Annotated[list[Point], Field(min_length=2, max_length=1000)]
     pattern: list[Milliseconds] | None = None
-    hold_keys: list[CLAKey] | None = None
+    hold_keys: list[Key] | None = None
 
 
 class WaitAction(CLAAction):

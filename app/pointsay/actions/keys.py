@@ -2,8 +2,7 @@
 
 import difflib
 import re
-import string
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator
 
@@ -13,23 +12,26 @@ MODIFIERS = frozenset(
     name + side for name in ("shift", "ctrl", "alt", "win", "option") for side in ("", "left", "right")
 ) | {"command"}
 
-_NAMED = """
-add apps backspace browserback browserfavorites browserforward browserhome browserrefresh browsersearch
-browserstop capslock clear convert decimal delete divide down end enter esc escape execute fn hanguel hangul
-hanja help home insert junja kana kanji launchapp1 launchapp2 launchmail launchmediaselect left modechange
-multiply nexttrack nonconvert numlock pagedown pageup pause playpause prevtrack print printscreen prtsc right
-scrolllock select separator sleep space start stop subtract tab up volumedown volumemute volumeup yen zoom
-"""
-
-KEYS = frozenset(
-    {
-        *string.ascii_lowercase + string.digits + string.punctuation + " \t\n\r",
-        *(f"f{number}" for number in range(1, 25)),
-        *(f"num{digit}" for digit in range(10)),
-        *MODIFIERS,
-        *_NAMED.split(),
-    }
-)
+CLAKey = Literal[
+    "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m", "n", "o", "p", "q", "r", "s", "t", "u",
+    "v", "w", "x", "y", "z", "0", "1", "2", "3", "4", "5", "6", "7", "8", "9",
+    "!", '"', "#", "$", "%", "&", "'", "(", ")", "*", "+", ",", "-", ".", "/", ":", ";", "<", "=", ">", "?",
+    "@", "[", "\\", "]", "^", "_", "`", "{", "|", "}", "~", " ", "\t", "\n", "\r",
+    "f1", "f2", "f3", "f4", "f5", "f6", "f7", "f8", "f9", "f10", "f11", "f12", "f13", "f14", "f15", "f16",
+    "f17", "f18", "f19", "f20", "f21", "f22", "f23", "f24", "num0", "num1", "num2", "num3", "num4", "num5",
+    "num6", "num7", "num8", "num9",
+    "alt", "altleft", "altright", "command", "ctrl", "ctrlleft", "ctrlright", "option", "optionleft",
+    "optionright", "shift", "shiftleft", "shiftright", "win", "winleft", "winright",
+    "add", "apps", "backspace", "browserback", "browserfavorites", "browserforward", "browserhome",
+    "browserrefresh", "browsersearch", "browserstop", "capslock", "clear", "convert", "decimal", "delete",
+    "divide", "down", "end", "enter", "esc", "escape", "execute", "fn", "hanguel", "hangul", "hanja",
+    "help", "home", "insert", "junja", "kana", "kanji", "launchapp1", "launchapp2", "launchmail",
+    "launchmediaselect", "left", "modechange", "multiply", "nexttrack", "nonconvert", "numlock", "pagedown",
+    "pageup", "pause", "playpause", "prevtrack", "print", "printscreen", "prtsc", "right", "scrolllock",
+    "select", "separator", "sleep", "space", "start", "stop", "subtract", "tab", "up", "volumedown",
+    "volumemute", "volumeup", "yen", "zoom",
+]  # fmt: skip
+KEYS: frozenset[str] = frozenset(get_args(CLAKey))
 
 # Spellings are compared in lower case, without spaces, hyphens or underscores.
 _SPELLINGS = {
@@ -110,4 +112,5 @@ def parse_chord(chord: str) -> list[str]:
     return [key_name(name) for name in names]
 
 
-CLAKey = Annotated[str, AfterValidator(key_name)]
+# A field that takes any spelling and holds a `CLAKey`. As a Literal it would put 188 names in every schema.
+Key = Annotated[str, AfterValidator(key_name)]

@@ -17,20 +17,26 @@ class Adapter:
     """Turns a model's actions into CLA on the real screen. A subclass overrides `convert`.
 
     `agent_width` and `agent_height` start as a bound. `rescale` sets them to the size that the model was
-    shown, and `env_width` and `env_height` to the size of the screen.
+    shown, and `env_width` and `env_height` to the size of the screen. A subclass may set them on its class.
     """
 
+    agent_width: int = 1920
+    agent_height: int = 1080
+    env_width: int = 1920
+    env_height: int = 1080
+    _bound: Size = (1920, 1080)
+    _shown: Size | None = None
     _scaled_fields: tuple[str, ...] = ("point", "offset", "scroll")
 
     def __init__(self) -> None:
         self.memory: list[CLA] = []
-        self.agent_width, self.agent_height = 1920, 1080
-        self.env_width, self.env_height = 1920, 1080
-        self._bound: Size = (1920, 1080)
-        self._shown: Size | None = None
 
-    def rescale(self, image: object) -> str | None:
-        """An array, a PIL image, base64 or a data URL as base64 PNG, shrunk to fit and never stretched."""
+    def rescale(self, image: object = None, *, observation: object = None) -> str | None:
+        """An array, a PIL image, base64 or a data URL as base64 PNG, shrunk to fit and never stretched.
+
+        `observation` is HUD's name for `image`.
+        """
+        image = observation if image is None else image
         if image is None:
             return None
         picture = _as_picture(image)
@@ -47,9 +53,9 @@ class Adapter:
     def preprocess(self, action: Any) -> Any:
         return action
 
-    def convert(self, action: Any) -> CLA:
-        """The action as CLA, still in the model's pixels."""
-        return parse_action(action)
+    def convert(self, action: Any = None, *, data: Any = None) -> CLA:
+        """The action as CLA, still in the model's pixels. `data` is HUD's name for `action`."""
+        return parse_action(data if action is None else action)
 
     def json(self, action: CLA) -> dict[str, Any]:
         if not isinstance(action, CLAAction):

@@ -22,10 +22,9 @@ class OperatorAdapter(VendorAdapter):
         name = str(required(raw, "type"))
         match name:
             case "click" | "double_click":
-                button = raw.get("button") or "left"
                 return {
                     "type": "click",
-                    "button": "middle" if button == "wheel" else button,
+                    "button": raw.get("button") or "left",
                     "pattern": [CLICK_GAP_MS] if name == "double_click" else None,
                     **self._at_point(raw),
                 }

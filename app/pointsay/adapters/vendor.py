@@ -18,11 +18,17 @@ class VendorAdapter(Adapter, ABC):
     KEY_MAP: ClassVar[dict[str, str]] = {"return": "enter", "super": "win"}
     """Applied to a key's name in lower case, before the spellings that CLA itself knows."""
 
-    def __init__(self, width: int = 1024, height: int = 768) -> None:
-        super().__init__()
-        self.agent_width, self.agent_height = width, height
+    agent_width, agent_height = 1024, 768
 
-    def convert(self, action: Any) -> CLA:
+    def __init__(self, width: int | None = None, height: int | None = None) -> None:
+        super().__init__()
+        if width is not None:
+            self.agent_width = width
+        if height is not None:
+            self.agent_height = height
+
+    def convert(self, action: Any = None, *, data: Any = None) -> CLA:
+        action = data if action is None else action
         raw = action.model_dump() if isinstance(action, BaseModel) else action  # an SDK's own object
         if not isinstance(raw, Mapping):
             raise BadInput(f"An action is an object with named fields, not a {type(raw).__name__}.")
