@@ -14,6 +14,7 @@ from pointsay.cli import main
 from pointsay.settings import Settings, save_settings
 from pointsay.settings.agents import AgentSettings
 from tests.agents.vendors import KEY, REASON, Anthropic, Chat, click, describe
+from tests.llm.server import ollama_tags
 from tests.support.waiting import wait_until
 
 
@@ -67,6 +68,15 @@ def test_with_yes_it_halts_before_a_destructive_step(form, monkeypatch, capsys):
     assert err.startswith("Pictures of your screen will be sent to claude-sonnet-5-5 on this machine")
     assert "This may delete something" in err
     assert (json.loads(out)["error_type"], form.clicks) == ("NeedsApproval", ["save"])
+
+
+def test_it_names_the_machine_that_a_local_server_hands_the_screen_on_to(form, monkeypatch, capsys):
+    with Chat("Done.") as server:
+        server.tags = ollama_tags(mine="https://ollama.com:443")
+        for name, value in {"API_BASE": server.url, "MODEL": "mine", "API_KEY": KEY}.items():
+            monkeypatch.setenv(f"POINTSAY_{name}", value)
+        assert main(["agent", "tidy up", "--yes"]) == 0
+    assert capsys.readouterr().err.startswith("Pictures of your screen will be sent to mine at ollama.com.")
 
 
 def test_a_person_approves_picks_corrects_and_skips(form, desk, monkeypatch, capfd):

@@ -67,6 +67,14 @@ def error(status, message, *, headers=None, **fields):
     return Response({"error": {"message": message, **fields}}, status, headers or {})
 
 
+def ollama_tags(**remote_hosts):
+    """For `ModelServer.tags`: each model's name, and the server that it is handed on to or None."""
+    hosts = remote_hosts.items()
+    return Response(
+        {"models": [{"name": f"{n}:latest"} | ({"remote_host": h} if h else {}) for n, h in hosts]}
+    )
+
+
 class ModelServer:
     """Use as a context manager. Each POST takes the next reply, and the last one repeats.
 
@@ -76,6 +84,7 @@ class ModelServer:
     def __init__(self, *replies, models=("test-model",)):
         self.replies = list(replies)
         self.models = models
+        self.tags = Response("404 page not found", 404)  # Ollama's own list of its models
         self.requests = []
         self.arrivals = queue.Queue()  # the same requests, to wait for
         self.hung_up = threading.Event()
@@ -102,7 +111,8 @@ class ModelServer:
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        models = self.server.owner.models
+        owner = self.server.owner
+        models = owner.tags if self.path == "/api/tags" else owner.models
         if not isinstance(models, Response):
             models = Response({"data": [{"id": name} for name in models]})
         self._send(models)

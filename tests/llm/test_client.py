@@ -36,7 +36,37 @@ async def test_a_good_reply_costs_one_request():
     assert request.body["messages"] == MESSAGES
 
 
+def gemini_limit(delay):
+    details = [{"violations": []}, {"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": delay}]
+    fault = {"code": 429, "message": "You exceeded your current quota.", "details": details}
+    return Response([{"error": fault}], 429)
+
+
+NO_TOOLS = [
+    error(400, "registry.ollama.ai/library/qwen2.5vl:7b does not support tools"),
+    error(404, "No endpoints found that support tool use. Try disabling it."),
+    Response({"message": '"auto" tool choice requires --enable-auto-tool-choice to be set'}, 400),
+    error(500, "tools param requires --jinja flag"),
+    error(400, "Function calling is not enabled for models/gemma-3-27b-it"),
+]
 FAULTS = [
+    *((reply, errors.NoTools, "does not take the tools", 1) for reply in NO_TOOLS),
+    (gemini_limit("41s"), errors.RateLimited, "Wait 41 s", 1),
+    (gemini_limit({"odd": 1}), errors.RateLimited, "Wait a moment", 3),
+    (error(429, "Your prepayment credits are depleted."), errors.NoCredit, "no credit", 1),
+    (
+        Response({"error": "Cannot truncate prompt with n_keep (5200) >= n_ctx (4096)"}, 400),
+        errors.TooLarge,
+        "context length",
+        1,
+    ),
+    *(
+        (error(404, message), errors.RequestRefused, "privacy or provider settings", 1)
+        for message in (
+            "No endpoints found matching your data policy (Free model training)",
+            "0 endpoints out of 1 requested are available matching your guardrail restrictions and data policy.",
+        )
+    ),
     (error(401, f"Incorrect API key provided: {KEY}"), errors.WrongKey, "did not accept the key", 1),
     (Response([{"error": {"message": "API key not valid."}}], 400), errors.WrongKey, "accept the key", 1),
     (error(403, "Forbidden"), errors.WrongKey, "denied access", 1),
@@ -112,6 +142,12 @@ async def test_retry_after_is_waited_out(as_date):
         return error(429, "Slow down", headers={"Retry-After": wait})
 
     with ModelServer(limited, "Hello") as server:
+        assert (await ask(server)).requests == 2
+    assert server.requests[1].time - server.requests[0].time >= 0.3
+
+
+async def test_a_wait_named_in_the_body_is_waited_out():
+    with ModelServer(gemini_limit("0.3s"), "Hello") as server:
         assert (await ask(server)).requests == 2
     assert server.requests[1].time - server.requests[0].time >= 0.3
 

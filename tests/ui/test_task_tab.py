@@ -6,7 +6,7 @@ from pointsay.settings import load_settings, secrets, settings_path
 from pointsay.settings.agents import AgentSettings
 from tests.agents import vendors
 from tests.agents.vendors import KEY, REASON, Anthropic, Chat, describe
-from tests.llm.server import HANG, error
+from tests.llm.server import HANG, error, ollama_tags
 from tests.support.app import SLOW, click
 from tests.support.waiting import until
 
@@ -139,10 +139,11 @@ async def test_settings_keep_the_agent_and_its_key_and_nothing_leaves_unasked(ap
         page = dialog.pages["Agent"]
         page.kind.setCurrentText("Any chat model")
         page.address.setText(server.url)
-        page.model.setText("big:cloud")  # a local server hands such a model's requests on
+        page.model.setText("big")
+        server.tags = ollama_tags(big="https://ollama.com:443")  # the local server hands its requests on
         page.key.setText(KEY)
         click(dialog.save)
-        await until(lambda: "big:cloud at ollama.com" in tab.steps.note.text())
+        await until(lambda: "sent to big" in tab.steps.note.text())
         assert (load_settings().agent.kind, secrets.stored_key(server.url)) == ("planner", KEY)
         assert KEY not in settings_path().read_text()
 

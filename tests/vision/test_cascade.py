@@ -18,7 +18,7 @@ from pointsay.screen.geometry import Box, ImagePoint
 from pointsay.screen.scene import Scene
 from pointsay.settings import secrets
 from pointsay.settings.models import Connection, ModelSettings
-from tests.llm.server import HANG, ModelServer, error
+from tests.llm.server import HANG, ModelServer, Response, error, ollama_tags
 from tests.vision.pointer import pointer
 
 SAVE = Element(Box(100, 100, 200, 130), Role.BUTTON, "Save")
@@ -244,6 +244,38 @@ async def test_no_picture_leaves_before_consent():
         await locator.locate("crimson", make_scene())
         await cascade(server, TWINS, allowed_hosts=["ollama.com"], **remote).locate("red", make_scene())
     assert (asked, len(server.requests)) == ([("ollama.com", 0)] * 3, 3)
+
+
+@pytest.mark.parametrize(
+    ("model", "asks"),
+    [
+        ("m:CLOUD", ["ollama.com"]),
+        ("Mine", ["ollama.com"]),
+        ("library/mine:latest", ["ollama.com"]),
+        ("lent", ["office.test:11434"]),
+        ("own", []),
+        ("mine:2b", []),
+    ],
+)
+async def test_a_model_that_a_local_server_hands_on_needs_consent_whatever_its_name(model, asks):
+    asked = []
+
+    async def decline(destination):
+        asked.append(destination)
+        return False
+
+    with ModelServer(ON_RED) as server:
+        server.tags = ollama_tags(own=None, mine="https://ollama.com:443", lent="http://office.test:11434")
+        await cascade(server, TWINS, model=model, consent=decline).locate("red", make_scene())
+    assert (asked, len(server.requests)) == (asks, 0 if asks else 1)
+
+
+@pytest.mark.parametrize("tags", [{"models": [3, {}]}, {"models": 3}, [], {"error": "Unexpected endpoint"}])
+async def test_another_local_servers_answer_about_its_models_is_no_fault(tags):
+    with ModelServer(ON_RED) as server:
+        server.tags = Response(tags)
+        await cascade(server, TWINS).locate("red", make_scene())
+    assert len(server.requests) == 1
 
 
 async def test_the_environment_connects_a_model(monkeypatch):

@@ -8,9 +8,12 @@ import pytest
 
 from pointsay.errors import BadInput
 from pointsay.grounding.vision import Grounder, GrounderConfig
+from pointsay.grounding.vision.calibration import Calibration, load_calibration, save_calibration
 from pointsay.grounding.vision.dialects import DIALECTS, dialect_for
+from pointsay.grounding.vision.spaces import PIXELS, THOUSAND
 from pointsay.llm import errors
 from pointsay.screen.images import png_base64
+from pointsay.settings.models import PRESETS
 from tests.llm.server import ModelServer, completion, error, tool_call
 from tests.vision.pointer import picture_with_target, pointer, shrunk_to
 
@@ -65,6 +68,12 @@ FAMILIES = {
     "Aguvis-7B-720P": pointer("0-1", form=CALL),
     "UI-Venus-Ground-7B": pointer(form="[{x},{y},{x},{y}]", prepare=QWEN),
     "UI-Venus-1.5-8B": pointer("0-1000", form="[{x},{y}]"),
+    "inclusionAI/UI-Venus-2-9B": pointer("0-1000", form="[{x},{y}]"),
+    "microsoft/Fara-7B": pointer(form=TOOL, prepare=QWEN),
+    "microsoft/Fara1.5-9B": pointer("0-1000", form=TOOL),
+    "gemma4:e4b": pointer("0-1000", form='```json\n[{{"box_2d": [{y}, {x}, {y}, {x}], "label": "it"}}]\n```'),
+    "google/gemma-4-31B-it": pointer("0-1000", form='[{{"box_2d": [{y}, {x}, {y}, {x}]}}]'),
+    "allenai/Molmo2-8B": pointer("0-1000", form='<points coords="1 1 {x:03} {y:03}">it</points>'),
     "glm-4.5v": pointer("0-1000", form="<|begin_of_box|>[{x},{y},{x},{y}]<|end_of_box|>"),
     "kimi-k2.6": pointer("0-1", form=JSON),
     "Molmo-7B-D": pointer("percent", form='<point x="{x}" y="{y}" alt="it">it</point>'),
@@ -85,7 +94,60 @@ async def test_the_name_is_enough_to_hit_the_target_in_one_request(model):
 
 
 def test_every_dialect_has_a_sample():
-    assert {dialect_for(model) for model in FAMILIES} >= set(DIALECTS)
+    assert {dialect_for(model).family for model in FAMILIES} >= {each.family for each in DIALECTS}
+
+
+def test_a_size_in_a_name_is_not_taken_for_a_version():
+    names = ("medgemma-4b-it", "gemma-7b", "gemma3:4b", "Molmo-72B", "UI-Venus-72B", "fara-7b")
+    assert [dialect_for(name).family for name in names] == [
+        *["unknown"] * 3,
+        "Molmo",
+        "UI-Venus 1.0",
+        "Fara-7B",
+    ]
+
+
+@pytest.mark.parametrize("model", ["GUI-Owl-1.5-8B", "Fara1.5-9B"])
+async def test_a_model_trained_on_a_square_screen_is_not_told_the_pixels(model):
+    with ModelServer("(1, 2)") as server:
+        await predict(server, model=model)
+        await predict(server, model=model, output_format="pixels")
+    own, overruled = (request.text for request in server.requests)
+    assert "1000x1000" in own and "pixels" not in own
+    assert "1376x896 pixels" in overruled and "1000x1000" not in overruled
+
+
+async def test_thinking_is_turned_off_where_the_server_can_be_told():
+    with ModelServer(error(400, "Unknown parameter: 'chat_template_kwargs'."), "[1,2]") as server:
+        assert await predict(server, model="UI-Venus-2-9B")
+    told = [request.body.get("chat_template_kwargs") for request in server.requests]
+    assert told == [{"enable_thinking": False}, None]
+
+
+async def test_the_suggested_ollama_model_does_not_think_and_the_plain_tag_has_room_to():
+    suggested = next(preset.suggested[0] for preset in PRESETS if preset.name == "Ollama")
+    with ModelServer("(1, 2)") as server:
+        for model in (suggested, "qwen3-vl:8b", "qwen3-vl"):
+            await predict(server, model=model)
+    assert suggested.endswith("-instruct")
+    assert [request.body["max_tokens"] for request in server.requests] == [1024, 4096, 4096]
+
+
+@pytest.mark.parametrize(
+    ("model", "space", "reply"),
+    [
+        ("gemma4:e4b", THOUSAND, pointer("0-1000")),  # asked as an unknown model, it put x first
+        ("GUI-Owl-1.5-8B", PIXELS, pointer(form=TOOL)),
+        ("Molmo2-8B", None, FAMILIES["allenai/Molmo2-8B"]),
+    ],
+)
+async def test_a_calibration_from_before_a_dialect_keeps_its_prompt_unless_it_failed(model, space, reply):
+    with ModelServer(reply) as server:
+        save_calibration(Calibration(server.url, model, space, error=1))
+        assert math.dist(await predict(server, model=model), TARGET) <= 2
+        assert (
+            bool(load_calibration(server.url, model)) == ("pixels." in server.requests[0].text) == bool(space)
+        )
 
 
 async def test_the_request_is_prompt_and_size_then_picture_and_description():

@@ -171,3 +171,18 @@ PIECES = [
 def test_any_text_is_read_without_a_crash(reply):
     answer = parse_reply(reply)
     assert not (answer.absent and answer.points)
+
+
+@pytest.mark.parametrize(
+    ("coords", "points"),
+    [
+        ("1 1 045 320", [(45, 320)]),
+        ("1 1 499 555 2 610 120", [(499, 555), (610, 120)]),
+        ("1 1 452 321;1 2 485 350", [(452, 321), (485, 350)]),
+        ("1 512 430", [(512, 430)]),
+        ("1", []),
+    ],
+)
+def test_molmo2_numbers_its_pictures_and_points(coords, points):
+    parsed = parse_reply(f'<points coords="{coords}">the cell (3, 4)</points>')
+    assert [point[:2] for point in parsed.points] == points

@@ -1,7 +1,7 @@
 """From a model's name, or from the settings, to an agent."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pointsay.adapters import ClaudeAdapter, OperatorAdapter
@@ -9,6 +9,7 @@ from pointsay.agents import claude, operator, planner
 from pointsay.agents.base import Agent
 from pointsay.agents.vendors import ANTHROPIC, OPENAI
 from pointsay.errors import BadInput
+from pointsay.llm.destinations import destination_of
 from pointsay.settings import Settings, addresses
 from pointsay.settings.agents import DEFAULT_MODELS, AgentKind
 from pointsay.settings.models import Connection
@@ -56,6 +57,7 @@ class AgentChoice:
     kind: AgentKind
     connection: Connection
     settings: Settings
+    forwarded_to: str | None = None  # where a server on this machine says that it sends the model's requests
 
     @classmethod
     def of(cls, settings: Settings, model: str | None = None) -> "AgentChoice":
@@ -70,18 +72,26 @@ class AgentChoice:
         address = address or (ANTHROPIC if kind == "claude" else OPENAI).address()
         return cls(kind, Connection(api_base=address, model=name or DEFAULT_MODELS[kind]), settings)
 
+    async def checked(self) -> "AgentChoice":
+        """This choice once its server, if on this machine, has said whether it hands requests on."""
+        return replace(self, forwarded_to=await destination_of(self.connection))
+
+    @property
+    def destination(self) -> str | None:
+        return self.forwarded_to or self.connection.destination
+
     @property
     def notice(self) -> str:
         """Where the screen goes, as a sentence."""
         what = "The text on" if self.kind == "planner" and not self.settings.agent.vision else "Pictures of"
-        model, away = self.connection.model, self.connection.destination
+        model, away = self.connection.model, self.destination
         place = f"at {away}" if away else f"on this machine ({addresses.host_of(self.connection.api_base)})"
         return f"{what} your screen will be sent to {model} {place}."
 
     @property
     def unagreed_destination(self) -> str | None:
         """The other machine that the screen would go to, if the person has yet to agree to that."""
-        away = self.connection.destination
+        away = self.destination
         return None if away in self.settings.model.allowed_hosts else away
 
     def build(self) -> Agent:

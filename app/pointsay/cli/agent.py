@@ -65,6 +65,7 @@ async def _work(
     limit = services.settings.agent.max_steps if args.max_steps is None else args.max_steps
     task = TaskRun(agent, LocalComputer("task", services), goal, limit, TerminalTaskObserver(services))
     task.stepper.ask_every_step = not args.yes
+    choice = await choice.checked()
     terminal.say(choice.notice)
     if choice.unagreed_destination and not args.yes:
         answer = await services.controller.stop_token.guard(terminal.ask("Go ahead? [y/N]"))

@@ -24,6 +24,7 @@ from pointsay.grounding.vision.calibration import load_calibration
 from pointsay.grounding.vision.config import GrounderConfig
 from pointsay.grounding.vision.model import VisionModel
 from pointsay.llm import ChatClient, Reply
+from pointsay.llm.destinations import destination_of
 from pointsay.llm.errors import NotAllowed
 from pointsay.screen.geometry import Box
 from pointsay.screen.scene import Scene
@@ -59,7 +60,7 @@ class GrounderEntry:
         return key_of(offline, model, self.connection and self.services.settings.model.zoom)
 
     async def get_consent(self) -> None:
-        destination = self.connection and self.connection.destination
+        destination = self.connection and await destination_of(self.connection)
         is_agreed = destination in (None, *self.services.settings.model.allowed_hosts)
         if destination and not is_agreed and not await self.services.consent(destination):
             raise NotAllowed(f"{self.name} was not asked, as pictures may not be sent to {destination}.")
@@ -190,5 +191,5 @@ def _spelt_out(name: str, known: dict[str, GrounderEntry], services: Services) -
         return GrounderEntry(shown, services, connection, together)
     raise BadInput(
         f"No grounder is called {name!r}. Choose from {', '.join(known)}, connect a model in Settings, "
-        "or write MODEL@ADDRESS, such as qwen3-vl:8b@http://localhost:11434/v1."
+        "or write MODEL@ADDRESS, such as qwen3-vl:8b-instruct@http://localhost:11434/v1."
     )

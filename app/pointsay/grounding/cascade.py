@@ -15,6 +15,7 @@ from pointsay.grounding.vision.config import GrounderConfig
 from pointsay.grounding.vision.model import ModelAnswer, VisionModel
 from pointsay.grounding.vision.snapping import are_one, snap
 from pointsay.llm import ModelError, Reply
+from pointsay.llm.destinations import destination_of
 from pointsay.llm.errors import NotAllowed
 from pointsay.perception.elements import Reading
 from pointsay.screen.frame import Frame
@@ -74,7 +75,7 @@ class Cascade:
         self._offline = offline
         self._consent = consent
         self._make_model = make_model
-        self._is_allowed = connection.destination in (None, *settings.allowed_hosts)
+        self._allowed = set(settings.allowed_hosts)
         self._model: VisionModel | None = None
         self._asked: dict[Hashable, _Asked] = {}
 
@@ -95,11 +96,11 @@ class Cascade:
             raise
 
     async def _get_consent(self) -> None:
-        destination = self._connection.destination
-        if destination and not self._is_allowed:
-            self._is_allowed = await self._consent(destination)
-            if not self._is_allowed:
+        destination = await destination_of(self._connection)
+        if destination and destination not in self._allowed:
+            if not await self._consent(destination):
                 raise NotAllowed(f"The model was not asked, as pictures may not be sent to {destination}.")
+            self._allowed.add(destination)
 
     async def _consult(self, description: str, scene: Scene, offline: Result | None) -> Result:
         started, frame = time.perf_counter(), scene.frame

@@ -63,12 +63,16 @@ class ChatClient:
         body = {"model": self.model, "messages": list(messages), "max_tokens": max_tokens, "stream": False}
         return await self._in_time(lambda: self._keep_trying(body | parameters, tries, is_enough))
 
-    async def list_models(self) -> list[str]:
-        """The names that the server offers, less those it says cannot see."""
+    async def get(self, path: str) -> dict[str, Any] | list[Any]:
+        """The JSON at `path` under the server's address, in one try."""
         try:
-            body = await self._in_time(lambda: self._send("/models", None))
+            return await self._in_time(lambda: self._send(path, None))
         except _Complained as refusal:
             raise self._error_for(refusal.complaint) from None
+
+    async def list_models(self) -> list[str]:
+        """The names that the server offers, less those it says cannot see."""
+        body = await self.get("/models")
         listed = body.get("data") if isinstance(body, dict) else body
         if not isinstance(listed, list):
             return []

@@ -9,7 +9,9 @@ from typing import Any
 from pointsay.llm import errors
 
 _QUOTED_LENGTH = 300
-_NO_CREDIT = re.compile(r"insufficient[_ ](quota|credit|balance|funds)|credit balance|more credits", re.I)
+_NO_CREDIT = re.compile(
+    r"insufficient[_ ](quota|credit|balance|funds)|credit balance|more credits|credits? \w+ depleted", re.I
+)
 _BAD_KEY = re.compile(r"(invalid|incorrect|missing|valid)[\w -]{0,8}api.?key|api.?key.{0,12}valid", re.I)
 _NO_VISION = re.compile(
     r"(not|n't|no endpoints found that) support.{0,20}(image|vision|multi-?modal)"
@@ -17,12 +19,20 @@ _NO_VISION = re.compile(
     r"|required for image input|unknown variant .image_url",
     re.I,
 )
+_NO_TOOLS = re.compile(
+    r"(not|n't|no endpoints found that) support.{0,20}\b(tools?|function.?call)"
+    r"|\b(tools?|function.?call).{0,40}(not (supported|enabled)|unsupported)"
+    r"|\btool(s param|.choice) requires|(unsupported|unknown|unrecognized)[\w ]{0,20}\W{1,3}tools\b"
+    r"|reasoning_effort.{0,20}not support",  # it is only ever sent to have tools accepted
+    re.I,
+)
+_NO_PROVIDER = re.compile(r"endpoints.{0,80}data policy|no allowed providers", re.I)
 _NO_MODEL = re.compile(
     r"model.{0,200}(not[ _]found|not exist)|(unknown|invalid|no such|not a valid) model|no endpoints found",
     re.I,
 )
 _TOO_LARGE = re.compile(
-    r"context[ _](length|size|window)|maximum model length|too many (tokens|images)"
+    r"context[ _](length|size|window)|maximum model length|too many (tokens|images)|\bn_ctx\b|truncate prompt"
     r"|(prompt|input|image|request|payload).{0,20}(too (long|large)|exceeds)",
     re.I,
 )
@@ -56,7 +66,8 @@ class ServerError:
         if message.lstrip().startswith("<"):  # a proxy's HTML page
             message = ""
         message = "".join(filter(str.isprintable, " ".join(message[:2000].split())))
-        return cls(status, message, code, str(fields.get("param") or ""), _seconds(retry_after))
+        wait = _seconds(retry_after or _retry_delay(fields.get("details")))
+        return cls(status, message, code, str(fields.get("param") or ""), wait)
 
     def to_error(self, host: str, model: str, has_key: bool) -> errors.ModelError:
         kind, sentence = self._diagnose(host, model, has_key)
@@ -75,6 +86,16 @@ class ServerError:
             return errors.WrongKey, f"{host} {cause}. Enter its key in Settings, or set POINTSAY_API_KEY."
         if _NO_VISION.search(words):
             return errors.NoVision, no_vision(model)
+        if _NO_TOOLS.search(words):
+            return (
+                errors.NoTools,
+                f"{model} at {host} does not take the tools it was given. Try another model.",
+            )
+        if _NO_PROVIDER.search(words):
+            return errors.RequestRefused, (
+                f"The privacy or provider settings of your account at {host} rule out every provider of "
+                f"{model}. Choose another model, or change those settings there."
+            )
         if _NO_MODEL.search(words):
             return errors.UnknownModel, f'{host} has no model "{model}". Pick one from its list in Settings.'
         if status == 403:
@@ -99,6 +120,13 @@ def no_vision(model: str) -> str:
 
 def wrong_address(host: str, sign: str) -> str:
     return f"{host} did not answer as a model server does ({sign}). Check the address; most end in /v1."
+
+
+def _retry_delay(details: Any) -> str | None:
+    """Gemini sends no Retry-After, but a RetryInfo among the error's details."""
+    listed = details if isinstance(details, list) else []
+    delays = (each.get("retryDelay") for each in listed if isinstance(each, dict))
+    return next((str(delay).removesuffix("s") for delay in delays if delay), None)
 
 
 def _seconds(retry_after: str | None) -> float | None:

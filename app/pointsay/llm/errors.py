@@ -47,6 +47,10 @@ class RequestRefused(ModelError):
     """The server refused the request, and no change of parameters helped."""
 
 
+class NoTools(RequestRefused):
+    """The model, or its server as it is set up, takes no tools."""
+
+
 class EmptyReply(ModelError):
     """The model said nothing."""
 

@@ -22,6 +22,10 @@ def _rename_budget(body: Body) -> Body:
     return {"max_completion_tokens" if key == "max_tokens" else key: value for key, value in body.items()}
 
 
+def _without_reasoning(body: Body) -> Body:
+    return body | {"reasoning_effort": "none"} if "tools" in body else body
+
+
 def _drop_detail(body: Body) -> Body:
     def plain(part: Body) -> Body:
         return {**part, "image_url": {"url": part["image_url"]["url"]}} if "image_url" in part else part
@@ -54,6 +58,8 @@ _MENDS = (
     ),  # vLLM, when context is short
     RequestFallback(r"temperature", _without("temperature")),  # OpenAI's reasoning models, Kimi
     RequestFallback(r"parallel_tool_calls", _without("parallel_tool_calls")),
+    RequestFallback(r"reasoning_effort", _without_reasoning),  # GPT-5.6 takes tools here only without it
+    RequestFallback(r"chat_template_kwargs", _without("chat_template_kwargs")),
     RequestFallback(r"\bdetail\b|'original'", _drop_detail),
     RequestFallback(
         r"system.{0,12}(role|message|prompt)|'system'|developer instruction|roles must", _fold_system_prompt

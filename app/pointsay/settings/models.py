@@ -28,7 +28,7 @@ PRESETS = (
         ("qwen/qwen3-vl-235b-a22b-instruct", "qwen/qwen3-vl-8b-instruct", "bytedance/ui-tars-1.5-7b"),
     ),
     Preset("Gemini", addresses.GEMINI, ("gemini-flash-latest", "gemini-pro-latest")),
-    Preset("Ollama", "http://localhost:11434/v1", ("qwen3-vl:8b", "qwen2.5vl:7b")),
+    Preset("Ollama", "http://localhost:11434/v1", ("qwen3-vl:8b-instruct", "qwen2.5vl:7b")),
     Preset("LM Studio", "http://localhost:1234/v1", ("qwen/qwen3-vl-8b", "qwen/qwen2.5-vl-7b")),
     Preset(
         "vLLM",
@@ -59,11 +59,14 @@ class Connection(Section):
 
     @property
     def destination(self) -> str | None:
-        """Where pictures go, or None when they stay on this machine."""
+        """Where pictures go, or None when they stay on this machine, as far as the names tell.
+
+        `llm.destinations.destination_of` also asks the server.
+        """
         if not addresses.is_local(self.api_base):
             return addresses.host_of(self.api_base)
         # A local Ollama hands its "cloud" models' requests on to its makers.
-        return "ollama.com" if self.model.endswith((":cloud", "-cloud")) else None
+        return "ollama.com" if self.model.lower().endswith((":cloud", "-cloud")) else None
 
 
 class ModelSettings(Section):

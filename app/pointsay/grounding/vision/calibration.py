@@ -8,6 +8,7 @@ from pydantic import PositiveInt, TypeAdapter, ValidationError
 
 from pointsay import storage
 from pointsay.errors import DamagedFile
+from pointsay.grounding.vision.dialects import dialect_for
 from pointsay.grounding.vision.sizing import ResizeRule
 from pointsay.grounding.vision.spaces import Space
 from pointsay.settings.addresses import clean_address
@@ -36,6 +37,7 @@ class Calibration:
     hits: int = 0
     targets: int = 0
     error: float | None = None
+    revision: int = 1  # of the dialects; the model goes on being asked as it was in the test
 
     def applied_to(self, rule: ResizeRule) -> ResizeRule:
         if self.space and self.space.span is None:  # a server that rounds to the grid then changes nothing
@@ -80,7 +82,10 @@ def calibrations_path() -> Path:
 
 def load_calibration(api_base: str, model: str) -> Calibration | None:
     wanted = (clean_address(api_base), model)
-    return next((each for each in _load_all() if (each.api_base, each.model) == wanted), None)
+    found = next((each for each in _load_all() if (each.api_base, each.model) == wanted), None)
+    if found and found.space is None and found.revision < dialect_for(model).since:
+        return None  # it failed when it was not asked in its own dialect
+    return found
 
 
 def save_calibration(calibration: Calibration) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pointsay.grounding.vision.calibration import Calibration, Ceiling, save_calibration
 from pointsay.grounding.vision.calibration_cards import Card, draw_card
 from pointsay.grounding.vision.config import GrounderConfig
+from pointsay.grounding.vision.dialects import REVISION
 from pointsay.grounding.vision.fitting import Sample, SpaceFit, best_fit, ceiling_over, scale_fit
 from pointsay.grounding.vision.model import ModelAnswer, VisionModel
 from pointsay.grounding.vision.sizing import Size
@@ -48,7 +49,9 @@ class _Trial:
         self._shown = 0
 
     async def run(self) -> Calibration:
-        failed = Calibration(self._model.chat.api_base, self._model.config.model, space=None)
+        failed = Calibration(
+            self._model.chat.api_base, self._model.config.model, space=None, revision=REVISION
+        )
         samples: list[Sample] = []
         for place in _FIT_PLACES:
             samples += await self._sample(_WIDE, place)

@@ -13,7 +13,7 @@ from pydantic import (
     model_serializer,
 )
 
-from pointsay.grounding.vision.dialects import UNKNOWN, Dialect, ask_for, dialect_for
+from pointsay.grounding.vision.dialects import PIXEL_SIZE, REVISION, UNKNOWN, Dialect, ask_for, dialect_for
 from pointsay.grounding.vision.spaces import PIXELS, UNIT, Space
 from pointsay.screen.images import MAX_PIXELS
 from pointsay.settings.addresses import clean_address
@@ -105,13 +105,14 @@ def takes_calibration(config: GrounderConfig) -> bool:
     return is_plain and "output_format" not in config.model_fields_set
 
 
-def dialect_of(config: GrounderConfig) -> Dialect:
+def dialect_of(config: GrounderConfig, revision: int = REVISION) -> Dialect:
     """The dialect that the model's name picks, with the caller's own choices laid over it."""
-    dialect = dialect_for(config.model)
+    dialect = dialect_for(config.model, revision)
+    own_prompt: dict[str, Any] = {"question": "{}", "size_line": PIXEL_SIZE}
     if "output_format" in config.model_fields_set:
         space = _SPACES[config.output_format]
-        dialect = dataclasses.replace(dialect, space=space, system=ask_for("(x, y)", space), question="{}")
+        dialect = dataclasses.replace(dialect, space=space, system=ask_for("(x, y)", space), **own_prompt)
     if config.system_prompt != UNKNOWN.system:
-        dialect = dataclasses.replace(dialect, system=config.system_prompt, question="{}")
+        dialect = dataclasses.replace(dialect, system=config.system_prompt, **own_prompt)
     limits = {name: config.resize[name] for name in _LIMITS if config.resize[name] != _LIMITS[name]}
     return dataclasses.replace(dialect, resize=dataclasses.replace(dialect.resize, **limits))

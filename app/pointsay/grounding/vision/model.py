@@ -12,6 +12,7 @@ from pointsay.grounding.result import checked_description
 from pointsay.grounding.vision import image_encoding
 from pointsay.grounding.vision.calibration import Calibration, load_calibration
 from pointsay.grounding.vision.config import GrounderConfig, dialect_of, own_pattern, takes_calibration
+from pointsay.grounding.vision.dialects import REVISION
 from pointsay.grounding.vision.reply_parser import ParsedReply, is_whole_answer, parse_reply, without_thoughts
 from pointsay.grounding.vision.sizing import Size
 from pointsay.grounding.vision.spaces import ModelPoint
@@ -56,6 +57,7 @@ class VisionModel:
     def using(self, calibration: Calibration | None) -> Self:
         model = copy.copy(self)
         model.calibration = calibration
+        model.dialect = dialect_of(self.config, calibration.revision if calibration else REVISION)
         return model
 
     async def as_calibrated(self) -> Self:
@@ -119,14 +121,18 @@ class VisionModel:
         content = [{"type": "image_url", "image_url": image}, {"type": "text", "text": question}]
         messages: list[dict[str, Any]] = [{"role": "user", "content": content}]
         if self.dialect.system:
-            system = f"{self.dialect.system}\nThe screenshot is {size[0]}x{size[1]} pixels."
+            system = f"{self.dialect.system}\n{self.dialect.size_line.format(*size)}"
             messages.insert(0, {"role": "system", "content": system})
+        options: dict[str, Any] = {}
+        if self.dialect.thinking_off:
+            options["chat_template_kwargs"] = {"enable_thinking": False}
         return await self.chat.complete(
             messages,
             max_tokens=self.dialect.budget(self.config.model),
             temperature=0,
             tries=tries,
             is_enough=lambda reply: is_whole_answer(reply.text),
+            **options,
         )
 
     def _read(self, reply: Reply) -> ParsedReply:

@@ -19,6 +19,7 @@ _TAG_OPEN = re.compile(r"<(?:point|bbox|box|answer)>|<\|(?:box_start|begin_of_bo
 _TAG_CLOSE = re.compile(r"</(?:point|bbox|box|answer)>|<\|(?:box_end|end_of_box)\|>")
 _QUOTED = re.compile(r"\"[^\"\n]*\"|“[^”\n]*”|(?<![\w=])'[^'\n]*'(?!\w)")
 _INNER_TEXT = re.compile(r">[^<>]*</points?>")
+_COORDS = re.compile(r"(?<=<points )coords=[\"']([0-9.\s;:,]*)[\"']")
 
 _N = r"-?(?:[0-9]{1,9}(?:\.[0-9]{1,30})?|\.[0-9]{1,30})(?![0-9])"
 _VALUE = rf"[\"']?({_N}) ?(?:px|%)?[\"']?"
@@ -104,8 +105,16 @@ def _final_part(text: str) -> str:
     if scripts := _CALLS.findall(text):  # later calls are later steps
         text = next((call for call in scripts[-1].split("pyautogui.") if _hits(call)), text)
     if "<point " in text or "<points " in text:
-        text = _INNER_TEXT.sub(">", text)
+        text = _COORDS.sub(_as_numbered_points, _INNER_TEXT.sub(">", text))
     return _QUOTED.sub(_unless_label, text)
+
+
+def _as_numbered_points(coords: re.Match[str]) -> str:
+    """Molmo2 writes each picture's number, then a number, x and y for each point in it."""
+    pictures = [each.split() for each in re.split(r"[;:,\t]", coords[1])]
+    numbers = [number for each in pictures for number in each[len(each) % 3 :]]
+    points = enumerate(zip(numbers[1::3], numbers[2::3], strict=True), 1)
+    return " ".join(f'x{n}="{x}" y{n}="{y}"' for n, (x, y) in points)
 
 
 def _unless_label(quoted: re.Match[str]) -> str:

@@ -15,6 +15,7 @@ from pointsay.grounding.vision import GrounderConfig
 from pointsay.grounding.vision.calibration import Calibration, load_calibration
 from pointsay.grounding.vision.calibration_run import MOST_PICTURES, calibrate
 from pointsay.llm import ChatClient
+from pointsay.llm.destinations import destination_of
 from pointsay.settings import Settings, addresses, secrets
 from pointsay.settings.models import Connection, Mode
 from pointsay.ui.settings.model_form import ConnectionForm, Draft
@@ -165,7 +166,7 @@ class ModelPage(SettingsPage):
             connection = draft.connection()
         self.saved.setItemText(self._index_of(draft), _title(draft))
         self.remove.setEnabled(len(self._drafts) > 1 or not draft.is_blank)
-        self.privacy.setText(_where_pictures_go(connection) if connection else "")
+        self.privacy.setText(_where_pictures_go(connection, connection.destination) if connection else "")
         self.privacy.setVisible(connection is not None)
         self._say(_ABOUT_THE_TEST, "muted")
         self._show_key(is_stored=False)
@@ -235,6 +236,7 @@ class ModelPage(SettingsPage):
 
     async def _test(self) -> None:
         connection = self.form.draft.connection()
+        self.privacy.setText(_where_pictures_go(connection, await destination_of(connection)))
         key = await self._key(connection.api_base)
         config = GrounderConfig(
             api_base=connection.api_base, model=connection.model, api_key=key, timeout=connection.timeout
@@ -258,10 +260,8 @@ def _title(draft: Draft) -> str:
         return "No model yet: choose a server below" if draft.is_blank else "New model"
 
 
-def _where_pictures_go(connection: Connection) -> str:
-    if not connection.destination:
+def _where_pictures_go(connection: Connection, destination: str | None) -> str:
+    if not destination:
         return "Pictures of your screen stay on this computer."
     is_plain = connection.api_base.startswith("http:") and not addresses.is_local(connection.api_base)
-    return (
-        f"Pictures of your screen will go to {connection.destination}{', unencrypted' if is_plain else ''}."
-    )
+    return f"Pictures of your screen will go to {destination}{', unencrypted' if is_plain else ''}."

@@ -127,6 +127,7 @@ class TaskTab(QWidget):
 
         goal = checked_goal(self.goal.text())
         agent = await asyncio.to_thread(choice.build)
+        choice = await choice.checked()
         self.steps.note.setText(choice.notice)
         if (destination := choice.unagreed_destination) and not await services.consent(destination):
             raise Stopped(f"Nothing was sent to {destination}.")
