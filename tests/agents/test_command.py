@@ -79,6 +79,15 @@ def test_it_names_the_machine_that_a_local_server_hands_the_screen_on_to(form, m
     assert capsys.readouterr().err.startswith("Pictures of your screen will be sent to mine at ollama.com.")
 
 
+def test_a_model_that_says_nothing_has_not_finished(form, monkeypatch, capsys):
+    with Anthropic(Anthropic.message([], "end_turn")) as server:
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", server.url)
+        monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+        assert main(["agent", "tidy up", "--yes", "--json"]) == 4
+    result = json.loads(capsys.readouterr().out)
+    assert (result["done"], result["error_type"]) == (False, "EmptyReply")
+
+
 def test_a_person_approves_picks_corrects_and_skips(form, desk, monkeypatch, capfd):
     turns = [[describe(name)] for name in ("Save", "Delete", "Save", "Save")]
     answers = (lambda: desk.press("ctrl+shift+f9"), "2", "what?", "c click Cancel", "y", "s not now")
@@ -116,3 +125,10 @@ def test_the_settings_choose_the_agent_and_say_where_the_screen_goes(agent, mode
     kind, name, host, destination = expected
     assert (choice.kind, choice.connection.model, choice.unagreed_destination) == (kind, name, destination)
     assert host in choice.connection.api_base and host in choice.notice
+
+
+@pytest.mark.parametrize("store", [True, False])
+def test_the_notice_says_when_openai_keeps_the_pictures(store, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    choice = AgentChoice.of(Settings(agent=AgentSettings(kind="openai", store=store)))
+    assert ("30 days" in choice.notice) is choice.build().store is store

@@ -9,7 +9,7 @@ from PIL import Image
 
 from pointsay.actions import ClickAction, Point
 from pointsay.adapters import Adapter, ClaudeAdapter
-from pointsay.agents import claude_models, operator
+from pointsay.agents import claude_models, response_chain
 from pointsay.agents.base import Agent
 from pointsay.agents.claude import MOST_PICTURES, ClaudeAgent
 from pointsay.agents.errors import NeedsApproval, OutOfSteps
@@ -165,8 +165,55 @@ async def test_claude_gets_the_pointer_and_a_zoom_in_its_own_pixels():
         outcomes = ActionOutcome("done", pointer=ImagePoint(960, 540)), ActionOutcome("done", image=crop)
         (click,), _ = await agent.predict(after(*outcomes))
     position, zoom = (result["content"][0] for result in server.results())
-    assert (position["text"], size_of(zoom["source"]["data"])) == ("X=512,Y=288", (187, 93))
+    assert (position["text"], size_of(zoom["source"]["data"])) == ("X=512,Y=288", (1024, 509))
     assert click.point == Point(x=960, y=540)
+
+
+async def test_a_zoom_is_scaled_up_in_a_callers_own_loop_too():
+    with Anthropic([{"action": "zoom", "region": [0, 0, 50, 100]}], "Done.") as server:
+        agent = agent_for(server)
+        await agent.predict(START)
+        await agent.predict(NEXT)
+    assert size_of(server.results()[0]["content"][0]["source"]["data"]) == (288, 576)
+
+
+async def test_claude_has_room_to_think_and_its_reason_is_asked_for():
+    def thoughtful(request):
+        if request.body["max_tokens"] < 8000:
+            return Anthropic.message([{"type": "thinking", "thinking": "", "signature": "s"}], "max_tokens")
+        is_shown = request.body.get("thinking", {}).get("display") == "summarized"
+        thoughts = [
+            {"type": "thinking", "thinking": words * is_shown} for words in ("Hm, so.", "I press Tab.")
+        ]
+        tab = {"type": "tool_use", "id": "t", "name": "key", "toolset_name": "computer"}
+        return Anthropic.message([*thoughts, tab | {"input": {"text": "Tab"}}], "tool_use")
+
+    with Anthropic(thoughtful) as server:
+        (action,), _ = await ClaudeAgent(anthropic.Anthropic(api_key=KEY, base_url=server.url)).predict(START)
+        assert (action.reasoning, len(server.requests)) == ("I press Tab.", 1)
+        with pytest.raises(errors.CutOffReply, match="not finished"):
+            await agent_for(server, max_tokens=100).predict(START)
+    assert server.last["max_tokens"] == 100
+
+
+async def test_claude_does_without_thoughts_where_they_are_refused():
+    with Anthropic(error(400, "adaptive thinking is not supported on this model"), "Done.") as server:
+        assert (await agent_for(server).predict(START))[1]
+    assert ["thinking" in each.body for each in server.requests] == [True, False]
+
+
+async def test_no_text_of_ours_follows_claudes_tool_results():
+    small = png_base64(Image.new("RGB", (1920, 8)))
+    with Anthropic([{"action": "key", "text": "Down"}]) as server:
+        agent = agent_for(server)
+        await agent.predict(Observation(small, "Do the chore."))
+        for _ in range(MOST_PICTURES + 1):
+            await agent.predict(Observation(small, "No.\nTry another way.", [ActionOutcome("failed", "No.")]))
+        later = [block for message in server.last["messages"][2::2] for block in message["content"]]
+        assert {block["type"] for block in later} == {"tool_result", "image"}
+        assert [block["text"] for block in server.results()[0]["content"]] == ["No.", "Try another way."]
+        await agent.predict(Observation(small, "I have changed my mind."))
+    assert server.last["messages"][-1]["content"][-1] == {"type": "text", "text": "I have changed my mind."}
 
 
 async def test_claude_drops_old_pictures_and_the_thinking_that_was_signed_over_them():
@@ -295,7 +342,7 @@ async def test_a_safety_check_is_never_acknowledged_unasked():
 
 
 async def test_operator_leaves_old_pictures_behind_in_a_new_chain(monkeypatch):
-    monkeypatch.setattr(operator, "MOST_PICTURES", 3)
+    monkeypatch.setattr(response_chain, "MOST_PICTURES", 3)
     with Responses([call({"type": "type", "text": "again"})]) as server:
         agent = agent_for(server)
         for observation in (START, NEXT, NEXT, NEXT):
@@ -303,6 +350,19 @@ async def test_operator_leaves_old_pictures_behind_in_a_new_chain(monkeypatch):
     assert ["previous_response_id" in each.body for each in server.requests] == [False, True, True, False]
     story = server.last["input"][0]["content"][0]["text"]
     assert "Do the chore." in story and story.count("again") == 3
+
+
+@pytest.mark.parametrize(("retains", "store"), [(False, True), (True, False)])
+async def test_operator_manages_with_nothing_stored(retains, store, monkeypatch):
+    monkeypatch.setattr(response_chain, "MOST_PICTURES_RESENT", 4)
+    with Responses(*[[call(PRESS)]] * 2, "Done.", [call(PRESS)], retains=retains) as server:
+        agent = agent_for(server, store=store)
+        shown = (START, NEXT, NEXT, Observation(SHOT, "Once more."), NEXT, NEXT)
+        assert [(await agent.predict(each))[1] for each in shown] == [False, False, True, False, False, False]
+    for request in server.requests[2 if store else 0 :]:
+        assert request.body["store"] is False and "previous_response_id" not in request.body
+        assert b"Do the chore." in request.raw and request.raw.count(b"iVBORw0KGgo") <= 4
+    assert any(b"sealed" in request.raw for request in server.requests), "its reasoning goes back to it"
 
 
 async def test_operator_does_without_summaries_where_they_are_refused():

@@ -154,7 +154,7 @@ async def test_running_out_of_steps_and_getting_stuck_are_reported(form, desk):
         trace = await run(server, max_steps=-1)
     assert (trace.info["ending"], trace.isError) == ("stuck", True)
     assert len(form.seen("down", "status")) == 3
-    assert HINT in server.last["messages"][-1]["content"][-1]["text"]
+    assert HINT in json.dumps(server.results())
 
 
 async def test_the_same_step_is_no_fault_while_it_changes_something(form, desk):
@@ -210,6 +210,14 @@ async def test_a_planner_that_cannot_see_gets_a_list_of_elements(form):
     assert b"image_url" not in server.requests[-1].raw
     assert '"Save"' in server.requests[1].text and "Grace" in server.requests[1].text
     assert form.clicks == ["save"]
+
+
+async def test_a_planner_that_takes_no_tools_finishes_a_task(form):
+    calls = [describe("the Name field", "type", text="Ada"), describe("the Save button")]
+    written = [json.dumps({"name": "computer", "arguments": each}) for each in calls]
+    with Chat(error(400, "qwen2.5vl:7b does not support tools"), *written, '{"answer": "Saved."}') as server:
+        trace = await run(server)
+    assert (trace.done, trace.content, form.value("name"), form.clicks) == (True, "Saved.", "Ada", ["save"])
 
 
 async def test_the_planner_keeps_the_offline_answer_when_the_vision_model_fails(form, monkeypatch):

@@ -107,6 +107,7 @@ class Anthropic(Scripted):
         for width, height in sizes:
             assert max(width, height) <= 1568, "image too large"
             assert math.ceil(width / 28) * math.ceil(height / 28) <= 1568, "image has too many tiles"
+        assert "thinking" not in body or not beta, "this model has no adaptive thinking"
         self.shown = max(sizes, default=self.shown)
         if beta and sizes:
             assert (tool["display_width_px"], tool["display_height_px"]) == self.shown, "wrong display size"
@@ -164,9 +165,30 @@ def call(*actions, checks=()):
 
 
 class Responses(Scripted):
-    def __init__(self, *turns, **options):
+    """With `retains` false it is an account with zero data retention."""
+
+    def __init__(self, *turns, retains=True, **options):
         super().__init__(*turns, **options)
-        self._open = {None: []}  # the calls that each response left open
+        self.retains = retains
+        self._open = {None: []}  # the calls that each stored response left open
+        self._given = {}  # every item of every response, by id
+
+    def _reply(self, request):
+        if "previous_response_id" in request.body and not self.retains:
+            refusal = "Previous response cannot be used for this organization due to Zero Data Retention."
+            return error(400, refusal, code="unsupported_parameter", param="previous_response_id")
+        return super()._reply(request)
+
+    def _resent_calls(self, items):
+        shown = [part for item in items for part in item.get("content", []) if "image_url" in part]
+        assert len(shown) <= 1, "Computer tool cannot use multiple image inputs."
+        ids = [item["id"] for item in items if "id" in item]
+        for item in filter(lambda item: "id" in item, items):
+            assert item == self._given[item["id"]], "an item came back altered"
+            assert item["type"] != "reasoning" or "encrypted_content" in item, "items are not persisted"
+        calls = [item for item in items if item.get("type", "").endswith("_call")]
+        assert all(f"rs_{each['id'].split('_')[1]}" in ids for each in calls), "a call without its reasoning"
+        return calls
 
     def _check(self, request, body):
         from openai.types.responses.response_create_params import ResponseCreateParamsBase
@@ -177,8 +199,8 @@ class Responses(Scripted):
         assert tool["type"] == ("computer_use_preview" if is_preview else "computer"), "wrong tool"
         assert not is_preview or body.get("truncation") == "auto", "the preview needs truncation"
         assert body.get("previous_response_id") in self._open, "no such previous response"
-        calls = self._open[body.get("previous_response_id")]
-        outputs = [item for item in body["input"] if "call_id" in item]
+        calls = self._open[body.get("previous_response_id")] + self._resent_calls(body["input"])
+        outputs = [item for item in body["input"] if item.get("type", "").endswith("_output")]
         wanted = [(each["call_id"], f"{each['type']}_output") for each in calls]
         assert [(each["call_id"], each["type"]) for each in outputs] == wanted, "calls left unanswered"
         for asked, output in zip(calls, outputs, strict=True):
@@ -192,31 +214,44 @@ class Responses(Scripted):
             assert (tool["display_width"], tool["display_height"]) == self.shown, "wrong display size"
 
     def _answer(self, body, turn):
-        name = f"resp_{len(self._open)}"
+        name = f"resp_{len(self.requests)}"
         calls = [] if isinstance(turn, str) else self._scaled(turn)
         for number, each in enumerate(calls):
-            each |= {"id": f"cu_{number}", "call_id": f"call_{name}_{number}", "status": "completed"}
+            each |= {
+                "id": f"cu_{len(self.requests)}_{number}",
+                "call_id": f"call_{name}_{number}",
+                "status": "completed",
+            }
             for action in each.get("actions", []):
                 action |= dict(zip("xy", action.pop("at", ()), strict=False))
             if body["model"].startswith("computer-use"):
                 (each["action"],) = each.pop("actions")
-        self._open[name] = calls
+        if self.retains and body.get("store", True):
+            self._open[name] = calls
         first = {
             "type": "reasoning",
-            "id": "rs_1",
+            "id": f"rs_{len(self.requests)}",
             "summary": [{"type": "summary_text", "text": self.reason}],
         }
+        if "reasoning.encrypted_content" in body.get("include", []):
+            first["encrypted_content"] = "sealed"
         if isinstance(turn, str):
             text = {"type": "output_text", "text": turn, "annotations": []}
             first = {
                 "type": "message",
-                "id": "m",
+                "id": f"msg_{len(self.requests)}",
                 "role": "assistant",
                 "status": "completed",
                 "content": [text],
             }
-        usage = {"input_tokens": 900, "output_tokens": 12}
-        return Response({"id": name, "object": "response", "output": [first, *calls], "usage": usage})
+        return self.response([first, *calls])
+
+    def response(self, output, **fields):
+        self._given |= {item["id"]: item for item in output}
+        name, usage = f"resp_{len(self.requests)}", {"input_tokens": 900, "output_tokens": 12}
+        if self.retains and self.last.get("store", True):
+            self._open.setdefault(name, [])
+        return Response({"id": name, "object": "response", "output": output, "usage": usage, **fields})
 
 
 class Chat(Scripted):

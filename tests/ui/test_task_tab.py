@@ -137,6 +137,7 @@ async def test_settings_keep_the_agent_and_its_key_and_nothing_leaves_unasked(ap
         click(tab.choose)
         dialog = await app.dialog()
         page = dialog.pages["Agent"]
+        page.store.setChecked(False)
         page.kind.setCurrentText("Any chat model")
         page.address.setText(server.url)
         page.model.setText("big")
@@ -145,6 +146,7 @@ async def test_settings_keep_the_agent_and_its_key_and_nothing_leaves_unasked(ap
         click(dialog.save)
         await until(lambda: "sent to big" in tab.steps.note.text())
         assert (load_settings().agent.kind, secrets.stored_key(server.url)) == ("planner", KEY)
+        assert not load_settings().agent.store
         assert KEY not in settings_path().read_text()
 
         click(tab.start)

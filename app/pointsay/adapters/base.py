@@ -1,5 +1,6 @@
 """Between a model and a screen: pictures are shrunk on the way out, and points grown on the way back."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -98,11 +99,11 @@ class Adapter:
             raise BadInput("The distance is far larger than any screen. Use a smaller one.") from None
 
 
-def fitted(size: Size, bound: Size) -> Size:
-    """The largest size within `bound` that has the shape of `size` and is no larger than it."""
+def fitted(size: Size, bound: Size, *, enlarge: bool = False) -> Size:
+    """The largest size within `bound` with the shape of `size`, and no larger than it unless `enlarge`."""
     if min(bound) < 1:
         raise BadInput(f"A picture cannot fit in {bound[0]}x{bound[1]}. Use a size such as 1024x768.")
-    scale = min(1.0, bound[0] / size[0], bound[1] / size[1])
+    scale = min(math.inf if enlarge else 1.0, bound[0] / size[0], bound[1] / size[1])
     return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 
 

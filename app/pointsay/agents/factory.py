@@ -86,7 +86,11 @@ class AgentChoice:
         what = "The text on" if self.kind == "planner" and not self.settings.agent.vision else "Pictures of"
         model, away = self.connection.model, self.destination
         place = f"at {away}" if away else f"on this machine ({addresses.host_of(self.connection.api_base)})"
-        return f"{what} your screen will be sent to {model} {place}."
+        is_stored = (
+            self.kind == "openai" and self.settings.agent.store and OPENAI.is_own(self.connection.api_base)
+        )
+        kept = " OpenAI stores them for at least 30 days, unless you turn that off in Settings." * is_stored
+        return f"{what} your screen will be sent to {model} {place}.{kept}"
 
     @property
     def unagreed_destination(self) -> str | None:
@@ -113,9 +117,8 @@ class AgentChoice:
             case "claude":
                 return claude.ClaudeAgent(adapter=ClaudeAdapter(*_PICTURE_BOUND), **common)
             case "openai":
-                return operator.OperatorAgent(
-                    adapter=OperatorAdapter(*_PICTURE_BOUND), environment=PLATFORM, **common
-                )
+                adapter, store = OperatorAdapter(*_PICTURE_BOUND), self.settings.agent.store
+                return operator.OperatorAgent(adapter=adapter, environment=PLATFORM, store=store, **common)
             case "planner":
                 return planner.GroundedOpenAIChatAgent(vision=self.settings.agent.vision, **common)
 

@@ -1,6 +1,7 @@
 """OpenAI's computer use, over the Responses API."""
 
 import inspect
+import itertools
 import json
 import re
 from collections.abc import Awaitable, Callable, Sequence
@@ -9,8 +10,9 @@ from typing import Any
 
 from pointsay.actions import CustomAction
 from pointsay.adapters import Adapter, OperatorAdapter
-from pointsay.agents import action_kinds, prompts
+from pointsay.agents import action_kinds, prompts, unfinished
 from pointsay.agents.errors import NeedsApproval
+from pointsay.agents.response_chain import Chain, without_picture
 from pointsay.agents.tool_calling import CallingAgent, Unusable, function_call
 from pointsay.agents.vendor_client import VendorClient, new_client
 from pointsay.agents.vendors import OPENAI
@@ -24,7 +26,6 @@ Json = dict[str, Any]
 SafetyHook = Callable[[list[Json]], bool | Awaitable[bool]]
 
 ENVIRONMENTS = ("browser", "windows", "mac", "linux", "ubuntu")
-MOST_PICTURES = 30  # the server keeps, and bills, every picture of a chain; after these a new chain begins
 _RECALLED_LINES = 80
 
 
@@ -56,6 +57,9 @@ class OperatorAgent(CallingAgent):
 
     `on_safety_check` is given OpenAI's pending checks, and answers whether to go on. It is for a person to
     answer. With neither that nor a supervised run, a check raises `NeedsApproval` and nothing is done.
+
+    With `store`, OpenAI keeps the conversation and its pictures for at least 30 days. Without it, or for an
+    account that allows none, the conversation is sent again with each request.
     """
 
     def __init__(
@@ -70,6 +74,7 @@ class OperatorAgent(CallingAgent):
         api_key: str | None = None,
         base_url: str | None = None,
         on_safety_check: SafetyHook | None = None,
+        store: bool = True,
     ) -> None:
         import openai
 
@@ -80,48 +85,61 @@ class OperatorAgent(CallingAgent):
         super().__init__(client, adapter or OperatorAdapter(), name or model, model, max_iterations)
         self.environment = environment
         self.on_safety_check = on_safety_check
+        self.store = store
         self._wants_summaries = True
 
     def start_task(self, tools: Sequence[ToolSpec] = (), *, supervised: bool = False) -> None:
         super().start_task(tools, supervised=supervised)
-        self._previous_id: str | None = None
+        self._chain = Chain()
         self._calls: list[_Call] = []
         self._story: list[str] = []  # the task so far in words, from which a new chain can begin
-        self._pictures = 0
 
     async def _ask(self, observation: Observation, outcomes: list[ActionOutcome]) -> tuple[list[Any], bool]:
         rest = iter(outcomes)
         answered = [(call, [next(rest) for _ in call.actions]) for call in self._calls]
         story = [*self._story, *(line for each in answered for line in _told(*each))]
         story += [f"You were told: {observation.text}"] if observation.text else []
-        items, reply, chained = await self._send_news(observation, answered, story)
-        calls, text = _calls_in(reply["output"])
-        if reply.get("status") == "incomplete" and not calls:
-            raise errors.CutOffReply(f"The reply of {self.model} was cut off. Try again.")
-        await self._clear(calls)
-        self._pictures = (self._pictures if chained else 0) + max(len(answered) * chained, 1)
-        self._previous_id, self._calls = reply.get("id"), calls
-        self._story = story + ([f"You said: {text}"] if text else [])
-        self.messages += [*map(_without_picture, items), *reply["output"]]
-        if calls:
-            return [action for call in calls for action in call.actions], False
-        return [{"type": "response", "text": text, "reasoning": text}] if text else [], True
-
-    async def _send_news(
-        self, observation: Observation, answered: list[tuple[_Call, list[ActionOutcome]]], story: list[str]
-    ) -> tuple[list[Json], Json, bool]:
-        """What was sent, the reply, and whether it carries on the chain."""
         # The API takes no output for a call unless its checks are acknowledged, and these were not.
         refused = any(call.checks and not (call.cleared or ends[0].approved) for call, ends in answered)
-        if self._previous_id and not refused and self._pictures < MOST_PICTURES:
-            items = self._outputs(observation, answered)
+        chain, logged = self._chain, []
+        news = self._outputs(observation, answered) if chain.items and not refused else []
+        for tries in itertools.count(1):
+            chain, news, reply = await self._carry_on(chain, news, story, observation)
+            logged += [*map(without_picture, news), *reply["output"]]
+            calls, text = _calls_in(reply["output"])
+            flaw = unfinished.CUT_OFF if reply.get("status") == "incomplete" else unfinished.flaw_in(text)
+            if calls or not flaw:
+                break
+            news = [self._message(unfinished.reminder(flaw, self.model, tries), None)]
+        await self._clear(calls)
+        self._chain, self._calls = chain, calls
+        self._story = story + ([f"You said: {text}"] if text else [])
+        self.messages += logged
+        if calls:
+            return [action for call in calls for action in call.actions], False
+        return [{"type": "response", "text": text, "reasoning": text}], True
+
+    async def _carry_on(
+        self, chain: Chain, news: list[Json], story: list[str], observation: Observation
+    ) -> tuple[Chain, list[Json], Json]:
+        """The chain after the reply, what was new in the request, and the reply.
+
+        With no `news`, or where the chain can take no more, a new one begins from the story.
+        """
+        if news and chain.can_go_on(stored=self.store):
             try:
-                return items, await self._send(items, self._previous_id), True
+                reply = await self._send(chain.request_for(news, stored=self.store))
+                return chain.after(news, reply), news, reply
             except errors.TooLarge:
                 pass
-        text = _recalled(story) if self._previous_id else observation.text
-        items = [self._message(text, observation.screenshot)]
-        return items, await self._send(items, None), False
+            except errors.ModelError as refusal:  # an account with zero data retention has nothing stored
+                if not (self.store and re.search(r"previous.response", str(refusal), re.I)):
+                    raise
+                self.store = False
+                return await self._carry_on(chain, news, story, observation)
+        news = [self._message(_recalled(story) if chain.items else observation.text, observation.screenshot)]
+        reply = await self._send({"input": news})
+        return Chain().after(news, reply), news, reply
 
     def _outputs(
         self, observation: Observation, answered: list[tuple[_Call, list[ActionOutcome]]]
@@ -152,16 +170,16 @@ class OperatorAgent(CallingAgent):
             content.append({"type": "input_image", "image_url": _url(screenshot), "detail": detail})
         return {"role": "user", "content": content}
 
-    async def _send(self, items: list[Json], previous_id: str | None) -> Json:
+    async def _send(self, conversation: Json) -> Json:
         request: Json = {
             "model": self.model,
             "instructions": prompts.GENERAL,
             "tools": [self._computer_tool(), *map(_function_tool, self._tools)],
-            "input": items,
             "truncation": "auto",
+            **conversation,
         }
-        if previous_id:
-            request["previous_response_id"] = previous_id
+        if not self.store:
+            request |= {"store": False, "include": ["reasoning.encrypted_content"]}
         if self._wants_summaries:
             request["reasoning"] = {"summary": "concise" if _is_preview(self.model) else "auto"}
         try:
@@ -172,7 +190,7 @@ class OperatorAgent(CallingAgent):
             if not (self._wants_summaries and "reasoning" in str(refusal)):
                 raise
             self._wants_summaries = False
-            return await self._send(items, previous_id)
+            return await self._send(conversation)
         usage = reply.get("usage") or {}
         self._count_tokens(usage.get("input_tokens"), usage.get("output_tokens"))
         return reply
@@ -256,11 +274,3 @@ def _function_tool(tool: ToolSpec) -> Json:
 
 def _url(screenshot: str) -> str:
     return f"data:image/png;base64,{screenshot}"
-
-
-def _without_picture(item: Json) -> Json:
-    if item.get("type") == "computer_call_output":
-        return item | {"output": {"type": "computer_screenshot"}}
-    if "content" in item:
-        return item | {"content": [part for part in item["content"] if part["type"] != "input_image"]}
-    return item

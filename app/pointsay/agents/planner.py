@@ -2,19 +2,22 @@
 
 import asyncio
 import re
+import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
 from pointsay.actions import CustomAction, ResponseAction
 from pointsay.adapters import Adapter
-from pointsay.agents import prompts
+from pointsay.agents import prompts, text_calls, unfinished
 from pointsay.agents.tool_calling import CallingAgent, Unusable, function_call, without_oldest_turns
 from pointsay.agents.vendors import OPENAI
 from pointsay.control.preview import spot
+from pointsay.control.summaries import shortened
 from pointsay.grounding.offline import OfflineLocator
 from pointsay.grounding.result import Result
 from pointsay.grounding.vision import Grounder, GrounderConfig
+from pointsay.grounding.vision.reply_parser import without_thoughts
 from pointsay.llm import ChatClient, errors
 from pointsay.llm.reply import Reply, ToolCall
 from pointsay.screen.frame import Frame
@@ -32,7 +35,8 @@ PICTURE_BOUND = (1600, 900)
 VIEWS_KEPT = 2  # the screen now, and before the last step
 _MAX_TOKENS = 4096
 _NOW = "The screen now shows:"
-_THOUGHTS = re.compile(r"<think>.*?</think>", re.DOTALL)
+_RECALLED_STEPS, _RECALLED_LENGTH = 8, 160
+_REASON = re.compile(r'"reason": ?"(?:[^"\\]|\\.)*",? ?')
 
 
 class _ModelAlone:
@@ -53,7 +57,8 @@ class GroundedOpenAIChatAgent(CallingAgent):
     """Its actions are `CustomAction`s named `computer`, which an `Environment` finds and carries out.
 
     With a `grounder_config` that model finds the points; without one, the cascade does. A model that cannot
-    see, because `vision` is False or its server says so, is given the screen as a list of elements.
+    see, because `vision` is False or its server says so, is given the screen as a list of elements. One
+    that takes no tools is asked to write its calls as JSON.
     """
 
     def __init__(
@@ -83,6 +88,7 @@ class GroundedOpenAIChatAgent(CallingAgent):
         self.grounder = _ModelAlone(grounder_config) if grounder_config else None
         self.vision = vision
         self._reader: OfflineLocator | None = None
+        self._takes_tools = True
 
     @classmethod
     def create(
@@ -99,22 +105,63 @@ class GroundedOpenAIChatAgent(CallingAgent):
         allowed = self.allowed_tools
         offered = [tool for tool in tools if allowed is None or tool.name in allowed]
         super().start_task(offered, supervised=supervised)
+        self._goals: list[str] = []  # the task, and whatever the person said after each answer
 
     async def _ask(self, observation: Observation, outcomes: list[ActionOutcome]) -> tuple[list[Any], bool]:
         calls = self.messages[-1].get("tool_calls", []) if outcomes else []
         past = [*self.messages, *(_result(*each) for each in zip(calls, outcomes, strict=True))]
+        goals = [*self._goals, observation.text] if observation.text and not calls else self._goals
         try:
-            messages, reply = await self._send_what_fits([*past, await self._news(observation)])
+            messages, reply = await self._usable_reply([*past, await self._news(observation)], goals)
         except errors.NoVision:
             if not self.vision:
                 raise
             self.vision = False
-            messages, reply = await self._send_what_fits([*_trimmed(past, 0), await self._news(observation)])
-        self.messages = [*messages, reply.message]
-        text = _THOUGHTS.sub("", reply.text).strip()
+            messages, reply = await self._usable_reply(
+                [*_trimmed(past, 0), await self._news(observation)], goals
+            )
+        self.messages, self._goals = [*messages, reply.message], goals
         if not reply.tool_calls:
-            return [ResponseAction(text=text, reasoning=reply.reasoning or text)] if text else [], True
-        return [self._action_for(call, text or reply.reasoning) for call in reply.tool_calls], False
+            return [ResponseAction(text=reply.text, reasoning=reply.reasoning or reply.text)], True
+        return [self._action_for(call, reply.text or reply.reasoning) for call in reply.tool_calls], False
+
+    async def _usable_reply(self, messages: list[Json], goals: list[str]) -> tuple[list[Json], Reply]:
+        """The conversation as it was sent, and a reply that holds calls or else the final answer."""
+        reminder, tries = "", 0
+        while True:
+            try:
+                messages, reply = await self._send_what_fits(messages, goals, reminder)
+            except errors.NoTools:
+                if not self._takes_tools:
+                    raise
+                self._takes_tools = False
+                continue
+            reply, flaw = self._read_reply(reply)
+            if not flaw:
+                return messages, reply
+            tries += 1
+            reminder = unfinished.reminder(flaw, self.model, tries)
+            if tries > 1 and flaw != unfinished.EMPTY and not _calls_in(messages):
+                self._takes_tools = False  # some servers drop the tools without a word
+            if not self._takes_tools:
+                reminder = f"Your last reply {flaw}, so nothing was done. {text_calls.FORM}"
+
+    def _read_reply(self, reply: Reply) -> tuple[Reply, str | None]:
+        """The reply with any call or answer lifted out of its text, and why it is no use, if so."""
+        text = without_thoughts(reply.text).strip()
+        reply = replace(reply, text=text)
+        if reply.tool_calls:
+            return reply, None
+        if not self._takes_tools or text_calls.is_meant_as_call(text):
+            # Mistral takes no id but nine letters or digits.
+            if written := text_calls.call_in(text, uuid.uuid4().hex[:9]):
+                return reply.with_call(*written), None
+            if not self._takes_tools:  # words alone may be from a model that has not understood its part
+                answer = (text_calls.answer_in(text) or "").strip()
+                if not any(map(str.isalnum, answer)):
+                    return reply, unfinished.UNREADABLE if text else unfinished.EMPTY
+                return replace(reply, text=answer), None
+        return reply, unfinished.flaw_in(text) or (unfinished.UNREADABLE if reply.withheld else None)
 
     def _action_for(self, call: ToolCall, said: str) -> CustomAction | Unusable:
         names = [described.NAME, *(tool.name for tool in self._tools)]
@@ -141,12 +188,14 @@ class GroundedOpenAIChatAgent(CallingAgent):
         self._reader = self._reader or OfflineLocator()
         return listing.as_lines(self._reader.read(Scene(Frame(decode_image(screenshot)))))
 
-    async def _send_what_fits(self, messages: list[Json]) -> tuple[list[Json], Reply]:
+    async def _send_what_fits(
+        self, messages: list[Json], goals: list[str], reminder: str
+    ) -> tuple[list[Json], Reply]:
         """The conversation as it was sent, with less of its past if it had to be, and the reply."""
         messages = _trimmed(messages, VIEWS_KEPT)
         while True:
             try:
-                return messages, await self._send(messages)
+                return messages, await self._send(messages, goals, reminder)
             except errors.TooLarge:
                 shorter = _trimmed(messages, 1)
                 shorter = without_oldest_turns(messages) if shorter == messages else shorter
@@ -154,19 +203,31 @@ class GroundedOpenAIChatAgent(CallingAgent):
                     raise
                 messages = shorter
 
-    async def _send(self, messages: list[Json]) -> Reply:
-        others = [
+    async def _send(self, messages: list[Json], goals: list[str], reminder: str) -> Reply:
+        # Ollama drops what does not fit without a word, but keeps the system prompt and the last message.
+        system = [prompts.PLANNER]
+        notes = [_text(note) for note in (_recent_steps(messages), reminder) if note]
+        messages = [*messages[:-1], messages[-1] | {"content": [*messages[-1]["content"], *notes]}]
+        functions = [described.function_schema()["function"]] + [
             {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
             for tool in self._tools
         ]
+        options: Json = {}
+        if self._takes_tools:
+            options["tools"] = [{"type": "function", "function": each} for each in functions]
+            options["parallel_tool_calls"] = False
+        else:
+            system.append(text_calls.instructions(functions))
+            messages = text_calls.as_text(messages)
+        if goals:
+            system.append("The person's task:\n" + "\nThen they said:\n".join(goals))
         reply: Reply = await self.client.complete(
             [
-                {"role": "system", "content": prompts.PLANNER},
+                {"role": "system", "content": "\n\n".join(system)},
                 *(messages if self.vision else map(_plain, messages)),
             ],
             max_tokens=_MAX_TOKENS,
-            tools=[described.function_schema(), *({"type": "function", "function": each} for each in others)],
-            parallel_tool_calls=False,
+            **options,
         )
         self._count_tokens(reply.tokens_in, reply.tokens_out)
         return reply
@@ -179,6 +240,24 @@ def _text(text: str) -> Json:
 def _result(call: Json, outcome: ActionOutcome) -> Json:
     said = f"Error: {outcome.message}" if outcome.status == "failed" else outcome.message or "Done."
     return {"role": "tool", "tool_call_id": call["id"], "content": said}
+
+
+def _calls_in(messages: list[Json]) -> list[Json]:
+    return [call["function"] for message in messages for call in message.get("tool_calls", [])]
+
+
+def _recent_steps(messages: list[Json]) -> str:
+    """In a small context one earlier picture pushes out every turn before it, and steps are then repeated."""
+    results = [message["content"] for message in messages if message["role"] == "tool"]
+    lines = [
+        f"{call['name']} {_brief(call['arguments'])}: {shortened(said, _RECALLED_LENGTH)}"
+        for call, said in zip(_calls_in(messages), results, strict=True)
+    ]
+    return "\n".join(["Your latest steps, oldest first:", *lines[-_RECALLED_STEPS:]]) if lines else ""
+
+
+def _brief(arguments: str) -> str:
+    return shortened(_REASON.sub("", arguments), _RECALLED_LENGTH)
 
 
 def _plain(message: Json) -> Json:

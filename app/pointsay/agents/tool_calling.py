@@ -14,7 +14,7 @@ from pointsay.adapters.base import fitted
 from pointsay.agents.base import Agent
 from pointsay.agents.errors import OutOfSteps
 from pointsay.errors import BadInput
-from pointsay.screen.images import decode_image, png_base64
+from pointsay.screen.images import png_base64
 from pointsay.tools.observation import NOT_RUN, ActionOutcome, Observation, remarks
 from pointsay.tools.toolbox import ToolSpec
 
@@ -93,11 +93,10 @@ class CallingAgent(Agent):
         self.tokens_in += sent if isinstance(sent, int) else 0
         self.tokens_out += received if isinstance(received, int) else 0
 
-    def _shrunk(self, picture: str) -> str:
+    def _resized(self, image: Image.Image, *, enlarge: bool) -> str:
         """Another picture at the size of the screenshots. The adapter must not take it for the screen."""
         assert self.adapter
-        image = decode_image(picture)
-        size = fitted(image.size, (self.adapter.agent_width, self.adapter.agent_height))
+        size = fitted(image.size, (self.adapter.agent_width, self.adapter.agent_height), enlarge=enlarge)
         return png_base64(image.resize(size, Image.Resampling.LANCZOS))
 
 

@@ -55,6 +55,10 @@ class EmptyReply(ModelError):
     """The model said nothing."""
 
 
+class UnreadableReply(ModelError):
+    """An agent's model kept replying with neither a call nor an answer."""
+
+
 class CutOffReply(ModelError):
     """The model ran out of tokens before it had answered."""
 

@@ -1,7 +1,8 @@
 """A chat completion, read leniently: compatible servers each leave out or reshape something."""
 
 import json
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from typing import Any
 
 
@@ -24,10 +25,21 @@ class Reply:
     tokens_in: int = 0
     tokens_out: int = 0
     requests: int = 1
+    withheld: bool = False  # the server says that it filtered the reply, or that there was a call
 
     @property
     def is_empty(self) -> bool:
         return not (self.text.strip() or self.reasoning.strip() or self.tool_calls)
+
+    def with_call(self, call: ToolCall, said: str) -> "Reply":
+        """This reply as it would have come had the server lifted `call` out of the text, leaving `said`."""
+        listed = {
+            "id": call.id,
+            "type": "function",
+            "function": {"name": call.name, "arguments": call.arguments},
+        }
+        message = self.message | {"content": said or None, "tool_calls": [listed]}
+        return replace(self, text=said, tool_calls=(call,), message=message)
 
 
 def error_in(body: Any) -> Any:
@@ -59,6 +71,7 @@ def read_reply(body: dict[str, Any]) -> Reply:
         tool_calls=tuple(ToolCall(call["id"], **call["function"]) for call in calls),
         message=turn,
         cut_off=choice.get("finish_reason") == "length",
+        withheld=not calls and bool(re.search(r"filter|call", str(choice.get("finish_reason")), re.I)),
         tokens_in=_count(usage.get("prompt_tokens")),
         tokens_out=_count(usage.get("completion_tokens")),
     )

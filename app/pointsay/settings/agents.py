@@ -21,6 +21,7 @@ class AgentSettings(Section):
     model: str = ""  # "" for the kind's default
     api_base: str = ""  # "" for the vendor's own server
     vision: bool = True  # False gives a planner a list of elements in place of a picture
+    store: bool = True  # False asks OpenAI's Responses API not to keep the conversation
     max_steps: int = Field(default=40, ge=1, le=MOST_STEPS)
 
     @field_validator("api_base")

@@ -44,8 +44,8 @@ _OPTIONS = (
         "planner",
         "Any chat model",
         addresses.OPENAI,
-        "The model says what to click, and Pointsay finds it. It has to support tool calls. Any "
-        "OpenAI-compatible server works, such as http://localhost:11434/v1 for Ollama.",
+        "The model says what to click, and Pointsay finds it. Any OpenAI-compatible server "
+        "works, such as http://localhost:11434/v1 for Ollama.",
     ),
 )
 
@@ -66,6 +66,8 @@ class AgentPage(SettingsPage):
             "The model can see pictures (if not, it gets a list of what is on the screen)"
         )
         self.vision.setChecked(chosen.vision)
+        self.store = QCheckBox("Let OpenAI store the task's pictures for 30 days or more (less to upload)")
+        self.store.setChecked(chosen.store)
         self.max_steps = named(QSpinBox(minimum=1, maximum=MOST_STEPS), "Most steps")
         self.max_steps.setValue(chosen.max_steps)
         self.destination = label(kind="muted", wrap=True)
@@ -79,6 +81,7 @@ class AgentPage(SettingsPage):
         self._form.addRow("Server", self.address)
         self._form.addRow("Key", self._key_row)
         self._form.addRow("", self.vision)
+        self._form.addRow("", self.store)
         self._form.addRow("Most steps", row(self.max_steps, None))
         heading = label("Who plans the steps of a task", "heading")
         self.setLayout(column(heading, self._form, self.destination, None, margin=20))
@@ -100,6 +103,7 @@ class AgentPage(SettingsPage):
         agent.kind, agent.api_base = kind, address
         agent.model = self.model.text().strip() or (DEFAULT_MODELS[kind] if kind == "planner" else "")
         agent.vision, agent.max_steps = self.vision.isChecked(), self.max_steps.value()
+        agent.store = self.store.isChecked()
 
     async def commit(self) -> None:
         for address in self._forgotten:
@@ -127,6 +131,7 @@ class AgentPage(SettingsPage):
             self._form.setRowVisible(field, option.kind is not None)
         self._form.setRowVisible(self._key_row, option.kind is not None)
         self._form.setRowVisible(self.vision, option.kind == "planner")
+        self._form.setRowVisible(self.store, option.kind in (None, "openai"))
         self._show_server()
 
     def _show_server(self) -> None:
