@@ -13,6 +13,7 @@ from pointsay import (
     OfflineLocator,
 )
 from pointsay.control.log import ActionLog
+from pointsay.errors import TargetAmbiguous, TargetNotFound
 from pointsay.screen.images import decode_image, png_base64
 from pointsay.tools.tool_results import ToolResult, text_block
 from tests.llm.server import ModelServer, error
@@ -87,6 +88,37 @@ async def test_the_tools_error_is_raised_and_a_servers_fault_keeps_its_type():
         grounder = Grounder(config=GrounderConfig(api_base=server.url, model="m"))
         picture = png_base64(Image.new("RGB", (64, 64)))
         await GroundedComputerTool(grounder=grounder, ctx=both)("click", picture, "a")
+
+
+async def test_absent_and_ambiguous_are_told_apart_and_carry_the_candidates(desk):
+    form, calls = desk.launch("qt"), Recorder()
+    env = Environment("desk")
+    env.add_tool(AnthropicComputerTool())
+    async with env:
+        (shot,) = (await env.call_tool("computer", action="screenshot")).content
+    tool = GroundedComputerTool(grounder=OfflineLocator(), ctx=calls)
+    with pytest.raises(TargetAmbiguous, match="several things fit") as several:
+        await tool("click", shot.data, "Delete")
+    with pytest.raises(TargetNotFound, match="was not found") as absent:
+        await tool("click", shot.data, "Export")
+    assert sum(form.box("delete_invoice").contains(each.point) for each in several.value.candidates) == 1
+    assert [each.label for each in several.value.candidates] == ["Delete"] * 2
+    for fault, status in ((several.value, "ambiguous"), (absent.value, "not_found")):
+        assert isinstance(fault, McpError) and fault.code == mcp.types.INVALID_PARAMS
+        assert fault.data["status"] == status
+        assert [tuple(each["point"]) for each in fault.data["candidates"]] == [
+            c.point for c in fault.candidates
+        ]
+        assert all(str(tuple(each.point)) in str(fault) for each in fault.candidates)
+    assert calls.calls == []
+
+
+async def test_what_a_model_does_not_see_is_absent():
+    with ModelServer('{"found": false}') as server, pytest.raises(TargetNotFound) as raised:
+        grounder = Grounder(config=GrounderConfig(api_base=server.url, model="m"))
+        picture = png_base64(Image.new("RGB", (64, 64)))
+        await GroundedComputerTool(grounder=grounder, ctx=Recorder())("click", picture, "a")
+    assert raised.value.candidates == ()
 
 
 async def test_every_action_reaches_a_real_window(desk):

@@ -1,19 +1,47 @@
 """The `computer` tool by description: a grounder finds the points, and an environment's tool acts."""
 
+import asyncio
+from dataclasses import replace
 from typing import Any, Protocol
 
 from mcp import MCPError
-from mcp_types import INVALID_PARAMS
+from mcp_types import INVALID_PARAMS, ErrorData
 
-from pointsay.errors import BadInput, PointsayError
+from pointsay.control import summaries
+from pointsay.errors import BadInput, PointsayError, TargetAmbiguous, TargetNotFound
+from pointsay.grounding.offline import OfflineLocator
+from pointsay.grounding.result import Result
+from pointsay.screen.frame import Frame
+from pointsay.screen.images import decode_image
+from pointsay.screen.scene import Scene
 from pointsay.tools import described
 from pointsay.tools.tool_results import text_of
 
 _AT_ONE_POINT = ("click", "double_click", "move", "scroll")
+_NOTHING = Result("not_found")
 
 
 class McpError(MCPError, PointsayError):
     """A call was refused. It is the MCP SDK's own error, with the code for invalid parameters."""
+
+
+class _NoTarget(McpError):
+    """`candidates` are in the screenshot's pixels, and `data` holds them as JSON for a model or a client."""
+
+    def __init__(self, message: str, result: Result = _NOTHING) -> None:
+        # The SDK's __init__ hands three arguments to the next base, which takes other ones.
+        Exception.__init__(self, message)
+        data = replace(result, candidates=result.choices).to_json()
+        self.error = ErrorData(code=INVALID_PARAMS, message=message, data=data)
+        self.candidates = result.choices
+
+
+class McpTargetNotFound(_NoTarget, TargetNotFound):
+    """The described target is not in the screenshot."""
+
+
+class McpTargetAmbiguous(_NoTarget, TargetAmbiguous):
+    """Several things in the screenshot fit the description."""
 
 
 class ClickPredictor(Protocol):
@@ -86,11 +114,27 @@ class GroundedComputerTool:
         except BadInput as error:
             raise _invalid(str(error)) from error
         if point is None:
-            raise _invalid(
-                f'Could not locate "{description[:80]}": it was not found, or several things fit. '
-                "Take a new screenshot, or describe it by its text and place."
-            )
+            raise await self._why_no_point(description, screenshot)
         return point[0], point[1]
+
+    async def _why_no_point(self, description: str, screenshot: str) -> McpError:
+        """A model gives no point only for what it does not see. The offline locator can say more."""
+        result = _NOTHING
+        if isinstance(self._grounder, OfflineLocator):
+            scene = Scene(Frame(await asyncio.to_thread(decode_image, screenshot)))
+            result = await self._grounder.locate(description, scene)
+        seen = "; ".join(f"{summaries.about(each)} at {tuple(each.point)}" for each in result.choices)
+        failed = f'Could not locate "{description[:80]}"'
+        if result.status == "ambiguous":
+            cause = "several things fit" if len(result.choices) > 1 else "what fits best is doubtful"
+            return McpTargetAmbiguous(
+                f"{failed}: {cause}: {seen}. Add its place or what is beside it.", result
+            )
+        return McpTargetNotFound(
+            f"{failed}: it was not found.{f' Closest: {seen}.' if seen else ''} "
+            "Take a new screenshot, or describe it by its text and place.",
+            replace(result, status="not_found"),
+        )
 
     async def _send(self, arguments: dict[str, Any]) -> list[Any]:
         result = await self._ctx.call_tool((self._tool_name, arguments))
