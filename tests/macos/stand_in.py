@@ -3,6 +3,7 @@
 import contextlib
 import queue
 from dataclasses import dataclass, field
+from pathlib import Path
 from types import SimpleNamespace
 
 from PIL import Image
@@ -30,7 +31,9 @@ CONSTANTS = {
     "kAXTrustedCheckOptionPrompt": "AXTrustedCheckOptionPrompt", "kAXWindowsAttribute": "AXWindows",
     "kAXMainAttribute": "AXMain", "kAXFrontmostAttribute": "AXFrontmost", "kAXRaiseAction": "AXRaise",
     "kAXPositionAttribute": "AXPosition", "kAXSizeAttribute": "AXSize", "kAXValueTypeCGPoint": 1,
-    "kAXValueTypeCGSize": 2,
+    "kAXValueTypeCGSize": 2, "kCGWindowListOptionAll": 0, "kAXTitleAttribute": "AXTitle",
+    "kAXMinimizedAttribute": "AXMinimized", "kAXHiddenAttribute": "AXHidden",
+    "kAXCloseButtonAttribute": "AXCloseButton", "kAXPressAction": "AXPress",
 }
 # fmt: on
 K = SimpleNamespace(**CONSTANTS)
@@ -56,6 +59,10 @@ class Pane:
     box: Box
     level: int = 0
     alpha: float = 1.0
+    title: str = ""
+    minimised: bool = False
+    ordered_out: bool = False  # closed, but kept by its app
+    closable: bool = True
 
 
 class Mac:
@@ -69,9 +76,12 @@ class Mac:
         self.posted, self.asked = [], []
         self.tap, self.tap_enabled, self._heard = None, False, queue.SimpleQueue()
         self.frameworks = Frameworks(self, self, contextlib.nullcontext)
-        self.NSURL = SimpleNamespace(URLWithString_=str)
+        self.NSURL = SimpleNamespace(URLWithString_=str, fileURLWithPath_="file://{}".format)
         self.NSWorkspace = SimpleNamespace(
-            sharedWorkspace=lambda: SimpleNamespace(openURL_=self.asked.append)
+            sharedWorkspace=lambda: SimpleNamespace(openURL_=lambda url: not self.asked.append(url))
+        )
+        self.NSFileManager = SimpleNamespace(
+            defaultManager=lambda: SimpleNamespace(displayNameAtPath_=lambda path: Path(path).name)
         )
         self.NSEvent = _NSEvent
 
@@ -225,11 +235,13 @@ class Mac:
             {
                 "kCGWindowNumber": pane.number,
                 "kCGWindowOwnerPID": pane.pid,
+                "kCGWindowName": pane.title,
                 "kCGWindowLayer": pane.level,
                 "kCGWindowAlpha": pane.alpha,
                 "kCGWindowBounds": {"X": box.left, "Y": box.top, "Width": box.width, "Height": box.height},
             }
             for pane in self.panes
+            if which == K.kCGWindowListOptionAll or not (pane.minimised or pane.ordered_out)
             for box in [pane.box]
         ]
 
@@ -247,9 +259,15 @@ class Mac:
 
     def AXUIElementCopyAttributeValue(self, element, name, value):
         if name == K.kAXWindowsAttribute:
-            return 0, [pane for pane in self.panes if pane.pid == element]
+            return 0, [pane for pane in self.panes if pane.pid == element and not pane.ordered_out]
+        if name == K.kAXCloseButtonAttribute:
+            return (0, element) if element.closable else (-25212, None)
         box = element.box
-        return 0, {"AXPosition": {1: box[:2]}, "AXSize": {2: (box.width, box.height)}}[name]
+        return 0, {
+            "AXPosition": {1: box[:2]},
+            "AXSize": {2: (box.width, box.height)},
+            "AXTitle": element.title,
+        }[name]
 
     def AXValueGetValue(self, value, kind, into):
         return kind in value, value.get(kind)
@@ -257,10 +275,12 @@ class Mac:
     def AXUIElementSetAttributeValue(self, element, name, value):
         if name == K.kAXFrontmostAttribute:
             self.front = element
+        elif name == K.kAXMinimizedAttribute:
+            element.minimised = value
         return 0
 
     def AXUIElementPerformAction(self, element, action):
-        assert action == K.kAXRaiseAction
+        element.ordered_out = {K.kAXPressAction: True, K.kAXRaiseAction: False}[action]
         self.panes.sort(key=lambda pane: (-pane.level, pane is not element))
         return 0
 

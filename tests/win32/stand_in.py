@@ -1,7 +1,7 @@
 """What Wine cannot be: Windows with mixed scaling, keyboard layouts and programs that run as administrator."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import SimpleNamespace
 
 from PIL import Image
@@ -25,6 +25,10 @@ class Pane:
     extended: int = 0
     cloaked: bool = False
     elevated: bool = False
+    minimised: bool = False
+    enabled: bool = True
+    properties: dict = field(default_factory=dict)
+    messages: list = field(default_factory=list)
 
 
 class User32:
@@ -83,7 +87,26 @@ class User32:
 
     def PostMessageW(self, handle, *message):
         self._error = 5 * self.panes[handle].elevated
+        self.panes[handle].messages += [message] * (not self._error)
         return not self._error
+
+    def IsWindow(self, handle):
+        return handle in self.panes
+
+    def IsWindowEnabled(self, handle):
+        return self.panes[handle].enabled
+
+    def IsIconic(self, handle):
+        return self.panes[handle].minimised
+
+    def ShowWindowAsync(self, handle, command):
+        self.panes[handle].minimised &= command != 9
+
+    def SetForegroundWindow(self, handle):
+        self.front = handle
+
+    def GetPropW(self, handle, name):
+        return self.panes[handle].properties.get(name, 0)
 
     def WindowFromPoint(self, point):
         return next((key for key, pane in self.panes.items() if pane.box.contains((point.x, point.y))), None)
@@ -128,8 +151,8 @@ class User32:
     def _no(self, *_):
         return 0
 
-    IsWindowVisible = GetKeyboardLayout = MapVirtualKeyExW = RegisterWindowMessageW = _yes
-    IsIconic = GetAsyncKeyState = _no
+    IsWindowVisible = GetKeyboardLayout = MapVirtualKeyExW = RegisterWindowMessageW = SetWindowPos = _yes
+    GetAsyncKeyState = _no
 
     def _desktop(self, view):
         left, top, right, bottom = zip(*map(view, self.monitors), strict=True)

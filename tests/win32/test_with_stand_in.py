@@ -5,7 +5,8 @@ import ctypes
 import pytest
 
 from pointsay.actions.keys import KEYS
-from pointsay.desktop.win32 import api
+from pointsay.desktop.programs import Program
+from pointsay.desktop.win32 import api, programs
 from pointsay.desktop.win32.backend import open_win32
 from pointsay.errors import DesktopError, Unsupported
 from pointsay.screen.geometry import Box, DesktopPoint
@@ -170,3 +171,53 @@ def test_the_stack_holds_what_can_be_seen_and_clicked(user32, desktop):
 
 def test_structures_have_the_sizes_of_64_bit_windows():
     assert list(map(ctypes.sizeof, (api.Event, api.Message, api.RawDevice, api.RawKey))) == [40, 48, 16, 48]
+
+
+@pytest.fixture
+def windows(user32, desktop):
+    store = {"kind": "ApplicationFrameWindow", "cloaked": True}
+    user32.panes = {
+        1: Pane(Box(0, 1040, 1920, 1080), "Taskbar", "Shell_TrayWnd"),
+        2: Pane(MAIN, "Word", enabled=False),
+        3: Pane(Box(-32000, -32000, -31840, -31972), "Excel", minimised=True),
+        4: Pane(MAIN, "Calculator", **store, properties={"ApplicationViewCloakType": 2}),
+        5: Pane(MAIN, "Settings", **store, properties={"ApplicationViewCloakType": 1}),
+        6: Pane(MAIN, "Windows Input Experience", "Windows.UI.Core.CoreWindow", cloaked=True),
+    }
+    return {window.title: window for window in desktop.windows.all()}
+
+
+def test_hidden_windows_are_listed_without_store_apps_that_are_not_open(user32, desktop, windows):
+    assert {title: each.hidden for title, each in windows.items()} == {
+        "Calculator": True,
+        "Excel": True,
+        "Word": False,
+    }
+    user32.front = 3  # as just after it was minimised
+    desktop.windows.activate(windows["Excel"])
+    assert desktop.windows.focused().title == "Excel"
+
+
+def test_closing_is_the_close_button_and_not_for_a_window_behind_its_dialog(user32, desktop, windows):
+    desktop.windows.close(windows["Excel"])
+    with pytest.raises(DesktopError, match="waiting for a dialog"):
+        desktop.windows.close(windows["Word"])
+    assert [key for key, pane in user32.panes.items() if (0x112, 0xF060, 0) in pane.messages] == [3]
+
+
+def test_programs_come_from_the_apps_folder_and_nothing_else_is_started(desktop, monkeypatch):
+    apps = [
+        ("Rechner", "Microsoft.WindowsCalculator_8wekyb3d8bbwe!App"),
+        ("7-Zip File Manager", r"{6D809377-6AF0-444B-8957-A3773F02200E}\7-Zip\7zFM.exe"),
+        ("Remove 7-Zip", r"{6D809377-6AF0-444B-8957-A3773F02200E}\7-Zip\Uninstall.exe"),
+    ]
+    started = []
+    monkeypatch.setattr(programs, "folder_items", {"shell:AppsFolder": apps}.get)
+    monkeypatch.setattr(programs, "start_file", started.append)
+    calculator, files = desktop.programs.installed()
+    assert (calculator.other_names, files.other_names) == (("WindowsCalculator",), ("7zFM",))
+    desktop.programs.launch(calculator)
+    desktop.programs.open_address('https://example.com/" --flag')
+    with pytest.raises(DesktopError, match="not among"):
+        desktop.programs.launch(Program("cmd.exe", "Rechner"))
+    assert started == [f"shell:AppsFolder\\{apps[0][1]}", "https://example.com/%22%20--flag"]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from pointsay.actions import Button
+from pointsay.desktop.programs import Program
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import DesktopBox, DesktopPoint
 from pointsay.screen.scene import Monitor, Node, Window
@@ -51,10 +52,33 @@ class Windows(Protocol):
     def stack(self) -> list[Window]:
         """The windows that are showing, open menus included, from the bottom to the top."""
 
+    def all(self) -> list[Window]:
+        """Programs' windows and dialogs, `hidden` ones included, with the one in front last. No menus or panels."""
+
     def focused(self) -> Window | None: ...
 
     def activate(self, window: Window) -> None:
-        """Give `window` the keyboard, and return once it has it."""
+        """Restore `window`, bring it to the front and return once it has the keyboard.
+
+        One that is blocked by its dialog cannot take the keyboard: activate the dialog. Wayland raises
+        `Unsupported` for any window but the active one.
+        """
+
+    def close(self, window: Window) -> None:
+        """Ask `window` to close, as its close button does. It may ask a question first, or refuse."""
+
+
+class Programs(Protocol):
+    """Nothing here passes through a shell."""
+
+    def installed(self) -> list[Program]:
+        """What the desktop's own menu offers."""
+
+    def launch(self, program: Program) -> None:
+        """Start one of `installed`, with no arguments, and return without waiting for its window."""
+
+    def open_address(self, address: str) -> None:
+        """Open an http or https address in the person's browser. Any other text is `BadInput`."""
 
 
 class Accessibility(Protocol):
@@ -114,6 +138,7 @@ class Backend:
     windows: Windows
     accessibility: Accessibility
     hotkeys: Hotkeys
+    programs: Programs
     close: Callable[[], None]
     permission: Permission | None = None
     places_windows: bool = True

@@ -17,7 +17,7 @@ class Monitor:
 
 @dataclass(frozen=True)
 class Window:
-    """A window that is showing. `box` includes its title bar and borders."""
+    """`box` includes its title bar and borders."""
 
     id: int
     box: DesktopBox
@@ -27,6 +27,7 @@ class Window:
     popup: bool = False  # a menu, drop-down list or tooltip
     furniture: bool = False  # the desktop background, a panel or a dock
     own: bool = False  # a window of Pointsay, from this process or another
+    hidden: bool = False  # minimised or on another workspace, so `box` may be anywhere
 
 
 @dataclass(frozen=True)

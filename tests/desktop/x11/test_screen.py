@@ -6,7 +6,7 @@ import pytest
 
 from pointsay.desktop import open_desktop
 from pointsay.desktop.virtual import running
-from pointsay.errors import BadInput, DesktopError
+from pointsay.errors import BadInput, DesktopError, Unsupported
 from tests.support.acting import at
 from tests.support.waiting import wait_until
 
@@ -93,3 +93,21 @@ def test_windows_without_a_window_manager(private_display):
     desktop.windows.activate(desktop.windows.stack()[0])
     assert desktop.windows.focused().title == "first"
     assert [window.title for window in desktop.windows.stack()] == ["second", "first"]
+
+
+def test_a_window_on_another_workspace_is_listed_and_switched_to(desk, desktop, form):
+    desk.run("xdotool", "set_desktop_for_window", form.window, 1)
+    (window,) = wait_until(lambda: [each for each in desktop.windows.all() if each.hidden])
+    try:
+        desktop.windows.activate(window)
+        assert desktop.windows.focused().id == form.window
+        assert desk.run("xdotool", "get_desktop").strip() == "1"
+    finally:
+        desk.run("xdotool", "set_desktop", 0)
+
+
+def test_a_window_that_takes_no_request_to_close_keeps_its_program(desk, desktop, form):
+    desk.run("xprop", "-id", form.window, "-remove", "WM_PROTOCOLS")
+    with pytest.raises(Unsupported, match="cannot be asked to close"):
+        desktop.windows.close(desktop.windows.focused())
+    assert form.value("status") == "Ready"

@@ -67,10 +67,18 @@ class Listener(QObject):
                 form.note("up", form.name_at(event), **facts)
 
 
+class Window(W.QMainWindow):
+    def closeEvent(self, event):
+        form.note("close", "form")
+        event.setAccepted(not form.refuses_to_close)
+
+
 class Form(Answers):
+    refuses_to_close = False
+
     def __init__(self):
         super().__init__()
-        self.window = W.QMainWindow(windowTitle="Customer form")
+        self.window = Window(windowTitle="Customer form")
         self.controls = {"form": self.window}
         self.menu = self.window.menuBar().addMenu("File")
         self.controls["file"] = self.menu.menuAction()
@@ -171,6 +179,15 @@ class Form(Answers):
 
     def fills_screen(self):
         return self.window.size() == self.window.screen().size()
+
+    def minimise(self):
+        self.window.showMinimized()
+
+    def is_minimised(self):
+        return self.window.isMinimized()
+
+    def refuse_to_close(self):
+        self.refuses_to_close = True
 
     def activate(self):
         self.window.raise_()

@@ -6,6 +6,7 @@ from pointsay.desktop.macos.hotkeys import MacHotkeys
 from pointsay.desktop.macos.input import MacInput
 from pointsay.desktop.macos.keys import KeyboardLayout
 from pointsay.desktop.macos.permissions import MacPermission
+from pointsay.desktop.macos.programs import Applications
 from pointsay.desktop.macos.windows import MacWindows
 from pointsay.desktop.native.trees import Trees
 from pointsay.desktop.protocols import Backend
@@ -23,4 +24,4 @@ def open_macos(mac: Frameworks | None = None, layout: KeyboardLayout | None = No
         hotkeys.close()
         trees.close()
 
-    return Backend("macOS", capture, sender, windows, trees, hotkeys, close, permission)
+    return Backend("macOS", capture, sender, windows, trees, hotkeys, Applications(mac), close, permission)

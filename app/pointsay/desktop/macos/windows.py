@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from pointsay.desktop.macos.frameworks import Frameworks, box_of
@@ -9,7 +10,7 @@ from pointsay.desktop.macos.permissions import MacPermission
 from pointsay.desktop.native.keyboards import becomes_true
 from pointsay.desktop.native.own import own_processes
 from pointsay.desktop.protocols import Capture
-from pointsay.errors import DesktopError
+from pointsay.errors import DesktopError, Unsupported
 from pointsay.screen.geometry import Box, DesktopBox, DesktopPoint
 from pointsay.screen.scene import Window
 from pointsay.screen.stacking import open_menus, window_at
@@ -28,6 +29,16 @@ class MacWindows:
     def stack(self) -> list[Window]:
         return [window for window, _ in reversed(self._from_the_front())]
 
+    def all(self) -> list[Window]:
+        """Without windows in other Spaces, which macOS lists no differently from ones that have been closed."""
+        showing = [window for window in self.stack() if not (window.popup or window.furniture)]
+        quartz, own, known = self._mac.quartz, own_processes(), {window.id for window in showing}
+        with self._mac.pool():
+            found = quartz.CGWindowListCopyWindowInfo(quartz.kCGWindowListOptionAll, quartz.kCGNullWindowID)
+            ordinary = (_window(facts, own) for facts in found or () if facts["kCGWindowLayer"] == _NORMAL)
+            others = [replace(each, hidden=True) for each in ordinary if each.id not in known and each.title]
+            return [*(window for window in reversed(others) if self._elements(window)), *showing]
+
     def focused(self) -> Window | None:
         """None when the active app shows no window, as Pointsay does once it has stepped aside."""
         pid = self._front_process()
@@ -43,21 +54,33 @@ class MacWindows:
             focused = self.focused()
             return focused is not None and focused.id == window.id
 
-        now = next((each for each in self.stack() if each.id == window.id), None)
-        if now is None:
-            raise DesktopError(f"The window {window.title!r} has closed. Look again.")
+        now = self._as_it_is(window)
         if now.popup or has_focus():  # an open menu has the keyboard, and would close if the focus moved
             return
         self._permission.require_control()
         self._raise(now)
         # The desktop and palettes never come to the top of their app's windows.
-        ordinary = (now, _NORMAL) in self._from_the_front()
+        ordinary = now.hidden or (now, _NORMAL) in self._from_the_front()
         if not becomes_true(
             has_focus if ordinary else lambda: self._front_process() == now.pid, _FOCUS_SECONDS
         ):
             raise DesktopError(
                 f"The window {window.title!r} did not take the keyboard. Close any dialog over it, or click it."
             )
+
+    def close(self, window: Window) -> None:
+        self._permission.require_control()
+        now, services = self._as_it_is(window), self._services
+        with self._mac.pool():
+            if len(self._elements(now)) > 1:  # of twins, only the one in front can be told apart
+                self.activate(now)
+            elements = self._elements(now)
+            button = self._attribute(elements[0], services.kAXCloseButtonAttribute) if elements else None
+            if button is None:
+                raise Unsupported(
+                    f"The window {window.title!r} has no close button. Use one of its own buttons."
+                )
+            services.AXUIElementPerformAction(button, services.kAXPressAction)
 
     def prepare_click(self, point: DesktopPoint) -> None:
         """Most apps spend the first click on an inactive window on coming to the front."""
@@ -68,6 +91,12 @@ class MacWindows:
         if window.pid != self._front_process():
             with contextlib.suppress(DesktopError):
                 self.activate(window)
+
+    def _as_it_is(self, window: Window) -> Window:
+        for listing in (self.stack, self.all):
+            if now := next((each for each in listing() if each.id == window.id), None):
+                return now
+        raise DesktopError(f"The window {window.title!r} has closed. Look again.")
 
     def _front_process(self) -> int | None:
         """NSWorkspace learns of changes only through a run loop, which the command line does not have."""
@@ -94,18 +123,35 @@ class MacWindows:
         """Through accessibility, because since macOS 14 one app may not simply activate another."""
         services = self._services
         with self._mac.pool():
-            app = services.AXUIElementCreateApplication(window.pid)
-            services.AXUIElementSetMessagingTimeout(app, _ANSWER_SECONDS)
-            for element in self._attribute(app, services.kAXWindowsAttribute) or ():
-                services.AXUIElementSetMessagingTimeout(element, _ANSWER_SECONDS)
-                if self._box(element) == window.box:
-                    services.AXUIElementSetAttributeValue(element, services.kAXMainAttribute, True)
-                    services.AXUIElementPerformAction(element, services.kAXRaiseAction)
-                    break
+            app = self._app(window)
+            if window.hidden:
+                services.AXUIElementSetAttributeValue(app, services.kAXHiddenAttribute, False)
+            for element in self._elements(window)[:1]:
+                if window.hidden:
+                    services.AXUIElementSetAttributeValue(element, services.kAXMinimizedAttribute, False)
+                services.AXUIElementSetAttributeValue(element, services.kAXMainAttribute, True)
+                services.AXUIElementPerformAction(element, services.kAXRaiseAction)
             services.AXUIElementSetAttributeValue(app, services.kAXFrontmostAttribute, True)
 
+    def _app(self, window: Window) -> Any:
+        app = self._services.AXUIElementCreateApplication(window.pid)
+        self._services.AXUIElementSetMessagingTimeout(app, _ANSWER_SECONDS)
+        return app
+
+    def _elements(self, window: Window) -> list[Any]:
+        """Those that may be `window`, from the front. No public call gives an element's window number."""
+        services = self._services
+        elements = list(self._attribute(self._app(window), services.kAXWindowsAttribute) or ())
+        for element in elements:
+            services.AXUIElementSetMessagingTimeout(element, _ANSWER_SECONDS)
+        placed = [element for element in elements if self._box(element) == window.box]
+        titles = [str(self._attribute(element, services.kAXTitleAttribute) or "") for element in placed]
+        # Browsers add their own name to the title that they give accessibility.
+        same = [each for each, title in zip(placed, titles, strict=True) if title == window.title]
+        longer = [each for each, title in zip(placed, titles, strict=True) if title.startswith(window.title)]
+        return same or longer or ([] if window.hidden else placed)
+
     def _box(self, element: Any) -> Box | None:
-        """No public call gives the window number of an element, so its place has to tell."""
         services, numbers = self._services, list[float]()
         for name, kind in (
             (services.kAXPositionAttribute, services.kAXValueTypeCGPoint),

@@ -2,13 +2,15 @@
 
 import contextlib
 
+from pointsay.desktop.desktop_entries import DesktopEntries
 from pointsay.desktop.protocols import Backend
+from pointsay.desktop.wayland.active_window import ActiveWindow
 from pointsay.desktop.wayland.capture import PortalCapture
 from pointsay.desktop.wayland.hotkeys import PortalHotkeys
 from pointsay.desktop.wayland.input import PortalInput
 from pointsay.desktop.wayland.portal import Portal
 from pointsay.desktop.wayland.sharing import Sharing
-from pointsay.desktop.wayland.windows import ActiveWindow
+from pointsay.desktop.wayland.windows import WaylandWindows
 
 
 def open_wayland() -> Backend:
@@ -16,13 +18,13 @@ def open_wayland() -> Backend:
         portal = parts.enter_context(contextlib.closing(Portal()))
         sharing = parts.enter_context(contextlib.closing(Sharing(portal)))
         capture = parts.enter_context(contextlib.closing(PortalCapture(portal, sharing)))
-        windows = parts.enter_context(contextlib.closing(ActiveWindow(portal)))
-        sender = PortalInput(portal, sharing, capture, windows)
+        active = parts.enter_context(contextlib.closing(ActiveWindow(portal)))
+        sender = PortalInput(portal, sharing, capture, active)
         parts.callback(sender.close)
         hotkeys = PortalHotkeys(portal, sharing, sender.just_sent)
         hears_keys = bool(portal.number("GlobalShortcuts", "version"))
         close = parts.pop_all().close
     return Backend(
-        "Wayland", capture, sender, windows, windows, hotkeys, close, sharing,
-        places_windows=False, hears_keys=hears_keys,
+        "Wayland", capture, sender, WaylandWindows(active, sender), active, hotkeys, DesktopEntries(),
+        close, sharing, places_windows=False, hears_keys=hears_keys,
     )  # fmt: skip

@@ -5,11 +5,11 @@ import time
 
 from pointsay.actions import Button
 from pointsay.actions.keys import MODIFIERS
+from pointsay.desktop.wayland.active_window import ActiveWindow
 from pointsay.desktop.wayland.capture import PortalCapture
 from pointsay.desktop.wayland.keyboard import PortalKeyboard
 from pointsay.desktop.wayland.portal import Portal
 from pointsay.desktop.wayland.sharing import Sharing
-from pointsay.desktop.wayland.windows import ActiveWindow
 from pointsay.errors import DesktopError, Unsupported
 from pointsay.screen.geometry import DesktopPoint
 

@@ -13,10 +13,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from pointsay.desktop.wayland.active_window import PASSWORD, ActiveWindow
 from pointsay.desktop.wayland.clipboard import Clipboard, ClipboardOffer
 from pointsay.desktop.wayland.keymap import CAPS_LOCK, KeyCodes, Keymap, LayoutState
 from pointsay.desktop.wayland.seat import Seat
-from pointsay.desktop.wayland.windows import PASSWORD, ActiveWindow
 from pointsay.desktop.wayland.wire import Wire
 from pointsay.desktop.x11 import keysyms
 from pointsay.errors import DesktopError, Stopped, Unsupported
@@ -104,7 +104,7 @@ class PortalKeyboard:
             if window:
                 self._receiver.await_inactive(window)
         if window:
-            self._receiver.activate(window)
+            self._receiver.await_active(window)
 
     def _stroke_for(self, key: str) -> KeyCodes:
         keymap = self._seat.keymap()

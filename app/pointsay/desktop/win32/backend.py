@@ -6,6 +6,7 @@ from pointsay.desktop.win32.api import Api, load
 from pointsay.desktop.win32.capture import Win32Capture
 from pointsay.desktop.win32.hotkeys import Win32Hotkeys
 from pointsay.desktop.win32.input import Win32Input
+from pointsay.desktop.win32.programs import StartMenu
 from pointsay.desktop.win32.windows import Win32Windows
 
 
@@ -19,5 +20,12 @@ def open_win32(api: Api | None = None) -> Backend:
         trees.close()
 
     return Backend(
-        "Windows", Win32Capture(api), sender, Win32Windows(api, sender.nudge), trees, hotkeys, close
+        "Windows",
+        Win32Capture(api),
+        sender,
+        Win32Windows(api, sender.nudge),
+        trees,
+        hotkeys,
+        StartMenu(),
+        close,
     )

@@ -4,13 +4,14 @@ import ctypes
 import sys
 from ctypes import c_int32, c_uint16, c_void_p
 
+from pointsay.desktop.win32 import com
 from pointsay.desktop.win32.api import WinPoint, load
 from pointsay.screen.geometry import Box
 
 _TALLEST_LINE = 48  # at 96 DPI
 _PROTECTED = 0x20000000
 _INTEGER = 3
-_RELEASE, _GET_STATE = 2, 14  # places in IAccessible's table of methods
+_GET_STATE = 14  # its place in IAccessible's table of methods
 
 
 class _Variant(ctypes.Structure):
@@ -35,8 +36,6 @@ def _state_at(point: WinPoint) -> int:
         ctypes.windll.oleacc.AccessibleObjectFromPoint(point, ctypes.byref(found), ctypes.byref(child))
     if not found:
         return 0
-    methods = ctypes.cast(found, ctypes.POINTER(ctypes.POINTER(c_void_p))).contents
-    get_state = ctypes.CFUNCTYPE(c_int32, c_void_p, _Variant, c_void_p)(methods[_GET_STATE])
-    get_state(found, child, ctypes.byref(state))
-    ctypes.CFUNCTYPE(c_int32, c_void_p)(methods[_RELEASE])(found)
+    com.call(found, _GET_STATE, child, ctypes.pointer(state))
+    com.release(found)
     return int(state.value) if state.kind == _INTEGER else 0

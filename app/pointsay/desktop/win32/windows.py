@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import psutil
@@ -18,6 +19,9 @@ from pointsay.screen.scene import Window
 _STYLE, _EXTENDED_STYLE = -16, -20
 _POPUP, _CAPTION = 0x80000000, 0x00C00000
 _TOPMOST, _CLICK_THROUGH = 0x8, 0x80020  # the latter is LAYERED with TRANSPARENT
+_TOOL_WINDOW = 0x80
+_SYSTEM_COMMAND, _CLOSE = 0x112, 0xF060
+_NOT_RUNNING = 1
 _NO_TRANSITIONS, _FRAME_BOUNDS, _CLOAKED = 3, 9, 14
 _EXCLUDED_FROM_CAPTURE = 0x11
 _ROOT, _RESTORE, _ACCESS_DENIED = 2, 9, 5
@@ -34,17 +38,19 @@ class Win32Windows:
         self._api, self._user32, self._nudge = api, api.user32, nudge
 
     def stack(self) -> list[Window]:
-        handles: list[int] = []
-
-        def visit(handle: int, _: int) -> bool:
-            handles.append(handle)
-            return True
-
-        self._user32.EnumWindows(WindowVisitor(visit), 0)
-        front = self._user32.GetForegroundWindow()
+        handles, front = self._handles(), self._user32.GetForegroundWindow()
         if front and front not in handles:  # the Start menu and its kin are not listed
             handles.insert(0, front)
         return self._described(handles[::-1], front)
+
+    def all(self) -> list[Window]:
+        showing, own = self.stack(), own_processes()
+        with self._api.real_pixels():
+            hidden = [
+                self._window(handle, None, own) for handle in self._handles()[::-1] if self._is_hidden(handle)
+            ]
+        windows = [*(replace(window, hidden=True) for window in hidden if window and window.title), *showing]
+        return [window for window in windows if not (window.popup or window.furniture)]
 
     def focused(self) -> Window | None:
         front = self._user32.GetForegroundWindow()
@@ -52,10 +58,10 @@ class Win32Windows:
 
     def activate(self, window: Window) -> None:
         def has_focus() -> bool:
-            return bool(self._user32.GetForegroundWindow() == window.id)
+            # A window that has just been minimised can stay the foreground one.
+            return self._user32.GetForegroundWindow() == window.id and not self._user32.IsIconic(window.id)
 
-        if not self._user32.IsWindow(window.id):
-            raise DesktopError(f"The window {window.title!r} has closed. Look again.")
+        self._require_open(window)
         if window.popup or has_focus():  # an open menu has the keyboard, and would close if the focus moved
             return
         if self._user32.IsIconic(window.id):
@@ -69,6 +75,39 @@ class Win32Windows:
             raise DesktopError(
                 f"The window {window.title!r} did not take the keyboard. Close any dialog over it, or click it."
             )
+
+    def close(self, window: Window) -> None:
+        self._require_open(window)
+        refuse_elevated(self._api, window.id)
+        if not self._user32.IsWindowEnabled(window.id):
+            raise DesktopError(f"The window {window.title!r} is waiting for a dialog. Answer that first.")
+        self._user32.PostMessageW(window.id, _SYSTEM_COMMAND, _CLOSE, 0)
+
+    def _require_open(self, window: Window) -> None:
+        if not self._user32.IsWindow(window.id):
+            raise DesktopError(f"The window {window.title!r} has closed. Look again.")
+
+    def _handles(self) -> list[int]:
+        """From the top."""
+        handles: list[int] = []
+
+        def visit(handle: int, _: int) -> bool:
+            handles.append(handle)
+            return True
+
+        self._user32.EnumWindows(WindowVisitor(visit), 0)
+        return handles
+
+    def _is_hidden(self, handle: int) -> bool:
+        """Minimised or on another desktop. Windows also keeps cloaked windows for Store apps that are not open."""
+        user32 = self._user32
+        return bool(
+            user32.IsWindowVisible(handle)
+            and not self._is_showing(handle)
+            and not user32.GetWindowLongW(handle, _EXTENDED_STYLE) & _TOOL_WINDOW
+            and _text(user32.GetClassNameW, handle) != "Windows.UI.Core.CoreWindow"
+            and user32.GetPropW(handle, "ApplicationViewCloakType") != _NOT_RUNNING
+        )
 
     def _described(self, handles: list[int], front: int | None) -> list[Window]:
         own = own_processes()

@@ -1,6 +1,7 @@
 """Puts the X11 parts together."""
 
 from pointsay.desktop.atspi.reader import AtSpi
+from pointsay.desktop.desktop_entries import DesktopEntries
 from pointsay.desktop.protocols import Backend
 from pointsay.desktop.x11.capture import X11Capture
 from pointsay.desktop.x11.connection import X11Connection
@@ -34,5 +35,6 @@ def open_x11(display: str) -> Backend:
     capture = X11Capture(damage)
     hands = X11Input(sending, keyboard)
     return Backend(
-        "X11", capture, hands, windows, accessibility, hotkeys, close, is_holding_click=hands.is_holding_click
-    )
+        "X11", capture, hands, windows, accessibility, hotkeys, DesktopEntries(), close,
+        is_holding_click=hands.is_holding_click,
+    )  # fmt: skip

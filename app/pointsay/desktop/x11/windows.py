@@ -2,13 +2,14 @@
 
 import struct
 import time
+from dataclasses import replace
 
 from Xlib import X
 from Xlib.protocol.event import ClientMessage
 
 from pointsay.desktop.protocols import APP_CLASS
 from pointsay.desktop.x11.connection import PendingReply, Server, X11Connection
-from pointsay.errors import DesktopError
+from pointsay.errors import DesktopError, Unsupported
 from pointsay.screen.geometry import Box, DesktopBox
 from pointsay.screen.scene import Window
 
@@ -17,6 +18,7 @@ _PROPERTIES = "_NET_WM_NAME WM_NAME WM_CLASS _NET_WM_PID _NET_WM_WINDOW_TYPE _GT
 _POPUPS = ("DROPDOWN_MENU", "POPUP_MENU", "COMBO")
 _FURNITURE = ("DESKTOP", "DOCK")
 _ASKED_BY_A_PAGER = 2  # window managers refuse the focus to programs, but not to pagers
+_EVERY_WORKSPACE = 0xFFFFFFFF
 _FOCUS_SECONDS = 3.0
 
 
@@ -28,6 +30,12 @@ class X11Windows:
         with self._connection.use() as server:
             return list(_stack(server).values())
 
+    def all(self) -> list[Window]:
+        with self._connection.use() as server:
+            showing = list(_stack(server).values())
+            windows = [*_hidden(server, {window.id for window in showing}), *showing]
+        return [window for window in windows if not (window.popup or window.furniture)]
+
     def focused(self) -> Window | None:
         with self._connection.use() as server:
             line = focus_line(server)
@@ -36,20 +44,31 @@ class X11Windows:
     def activate(self, window: Window) -> None:
         deadline = time.monotonic() + _FOCUS_SECONDS
         with self._connection.use() as server:
-            if not _about(server, _GET_ATTRIBUTES, window.id).read():
-                raise DesktopError(f"The window {window.title!r} has closed. Look again.")
+            _require_open(server, window)
             # An open menu has taken the keyboard already, and would close if the focus moved.
-            if window.popup or window.id in focus_line(server):
+            if window.popup or (window.id in focus_line(server) and not _is_covered(server, window.id)):
                 return
             _ask_for_focus(server, window.id)
         while time.monotonic() < deadline:
             with self._connection.use() as server:
-                if window.id in focus_line(server):
+                if window.id in focus_line(server) and _has_arrived(server, window.id):
                     return
             time.sleep(0.004)
         raise DesktopError(
             f"The window {window.title!r} did not take the keyboard. Close any dialog over it, or click it."
         )
+
+    def close(self, window: Window) -> None:
+        """Not through the window manager, which ends the whole program of a window that takes no requests."""
+        with self._connection.use() as server:
+            _require_open(server, window)
+            request = server.atom("WM_DELETE_WINDOW")
+            if request not in server.property(window.id, "WM_PROTOCOLS").numbers():
+                raise Unsupported(f"The window {window.title!r} cannot be asked to close. Use its own menu.")
+            data = (32, [request, X.CurrentTime, 0, 0, 0])
+            message = ClientMessage(window=window.id, client_type=server.atom("WM_PROTOCOLS"), data=data)
+            server.window(window.id).send_event(message)
+            server.events()
 
     def outlines(self, window: Window) -> list[DesktopBox]:
         """What a toolkit may mean by the window: its own drawing area, or that with the title bar."""
@@ -84,12 +103,67 @@ def focus_line(server: Server) -> list[int]:
 
 def _ask_for_focus(server: Server, window: int) -> None:
     if manager_name(server):
-        data = (32, [_ASKED_BY_A_PAGER, X.CurrentTime, 0, 0, 0])
-        message = ClientMessage(window=window, client_type=server.atom("_NET_ACTIVE_WINDOW"), data=data)
-        server.root.send_event(message, event_mask=X.SubstructureRedirectMask | X.SubstructureNotifyMask)
+        # Some window managers would bring the window to this workspace, and some would only flash it.
+        current = server.property(server.root.id, "_NET_CURRENT_DESKTOP").numbers()
+        for workspace in server.property(window, "_NET_WM_DESKTOP").numbers():
+            if workspace not in (*current, _EVERY_WORKSPACE):
+                _tell_manager(server, server.root.id, "_NET_CURRENT_DESKTOP", workspace)
+        _tell_manager(server, window, "_NET_ACTIVE_WINDOW", _ASKED_BY_A_PAGER)
     else:
         server.window(window).configure(stack_mode=X.Above)
         server.window(window).set_input_focus(X.RevertToPointerRoot, X.CurrentTime)
+
+
+def _tell_manager(server: Server, window: int, request: str, number: int) -> None:
+    data = (32, [number, X.CurrentTime, 0, 0, 0])
+    message = ClientMessage(window=window, client_type=server.atom(request), data=data)
+    server.root.send_event(message, event_mask=X.SubstructureRedirectMask | X.SubstructureNotifyMask)
+    server.events()
+
+
+def _require_open(server: Server, window: Window) -> None:
+    if not _about(server, _GET_ATTRIBUTES, window.id).read():
+        raise DesktopError(f"The window {window.title!r} has closed. Look again.")
+
+
+def _has_arrived(server: Server, window: int) -> bool:
+    """A window manager may give the keyboard first, and then grow the frame out of the panel."""
+    frame = next((top for top, each in _stack(server).items() if each.id == window), None)
+    if frame is None:
+        return False
+    outer, inner = (_box(_about(server, _GET_GEOMETRY, each).read(), shadow=[]) for each in (frame, window))
+    return outer.width >= inner.width and outer.height >= inner.height
+
+
+def _is_covered(server: Server, window: int) -> bool:
+    """By another program, with no menu open. Where the focus follows the pointer, a covered window can have it."""
+    stack = list(_stack(server).values())
+    at = next((index for index, each in enumerate(stack) if each.id == window), None)
+    if at is None or any(each.popup and not each.own for each in stack):
+        return False
+    others = (
+        each for each in stack[at + 1 :] if not (each.own or each.furniture) and each.pid != stack[at].pid
+    )
+    return any(each.box.intersection(stack[at].box) for each in others)
+
+
+def _hidden(server: Server, showing: set[int]) -> list[Window]:
+    managed = server.property(server.root.id, "_NET_CLIENT_LIST_STACKING").numbers()
+    asked = {
+        client: (
+            _about(server, _GET_GEOMETRY, client),
+            {name: server.property(client, name) for name in _PROPERTIES},
+        )
+        for client in managed or server.property(server.root.id, "_NET_CLIENT_LIST").numbers()
+        if client not in showing
+    }
+    return [
+        replace(
+            _window(server, client, _box(geometry.read(), shadow=[]), facts, unmanaged=False), hidden=True
+        )
+        for client, (geometry, facts) in asked.items()
+        if geometry.read()
+    ]
 
 
 def _about(server: Server, request: int, window: int) -> PendingReply:
