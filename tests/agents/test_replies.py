@@ -12,7 +12,7 @@ from pointsay.tools.observation import ActionOutcome, Observation
 from pointsay.tools.toolbox import ToolSpec
 from tests.agents.test_protocols import KINDS, agent_for
 from tests.agents.vendors import Anthropic, Chat, Responses, call, describe
-from tests.llm.server import completion, error
+from tests.llm.server import Response, completion, error
 from tests.llm.test_client import NO_TOOLS
 
 SHOT = png_base64(Image.new("RGB", (64, 36), "teal"))
@@ -201,3 +201,11 @@ async def test_the_goal_and_the_latest_steps_are_where_ollama_never_cuts(refusal
         agent.start_task()
         await agent.predict(Observation(SHOT, "Another."))
     assert b"Do the chore." not in server.requests[-1].raw
+
+
+async def test_lm_studios_overflow_is_trimmed_for():
+    overflow = Response({"error": "Cannot truncate prompt with n_keep (5200) >= n_ctx (4096)"}, 400)
+    with Chat(ONE_STEP[Chat], overflow, "Done.") as server:
+        agent = agent_for(server)
+        assert [(await agent.predict(each))[1] for each in (START, NEXT)] == [False, True]
+    assert [each.raw.count(b"iVBORw0KGgo") for each in server.requests] == [1, 2, 1]
