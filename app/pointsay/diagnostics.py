@@ -18,7 +18,7 @@ FORMAT_VERSION = 1
 KEPT_FILES = 20
 _MOST_ERRORS = 10
 _MOST_FRAMES = 60
-_LIBRARIES = ("PySide6-Essentials", "onnxruntime", "rapidocr", "numpy", "pillow", "openai", "anthropic")
+_LIBRARIES = ("PySide6-Essentials", "onnxruntime", "numpy", "pillow", "openai", "anthropic")
 
 
 def is_developing() -> bool:

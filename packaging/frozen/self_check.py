@@ -31,12 +31,13 @@ def models() -> None:
     from pointsay.flows.text_files import decoded
     from pointsay.grounding.offline import model_files
     from pointsay.grounding.offline.embeddings import Embedder
-    from pointsay.perception.runtime import ocr_model, open_session
+    from pointsay.perception.ocr import MODELS
+    from pointsay.perception.runtime import open_session
 
     assert Embedder(model_files.in_folder(model_files.BUNDLED))(["save"]).any()
     icons = Path(pointsay.__path__[0], "perception/icons/data/icons.onnx")
     assert decoded("Иван Петров".encode("cp1251"), "", "").encoding == "windows-1251"
-    for model in (ocr_model("det"), ocr_model("rec"), icons):
+    for model in (MODELS / "detection.onnx", MODELS / "recognition.onnx", icons):
         open_session(model)
 
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from installers.freezing import MODEL
 from pointsay.grounding.offline import model_files
-from pointsay.perception.runtime import ocr_model
 
 
 class Entry(NamedTuple):
@@ -21,7 +20,6 @@ class Entry(NamedTuple):
 EXCLUDED_MODULES = [
     *("readline", "_gdbm", "_dbm"),  # these link to libraries under the GPL
     *("curses", "_curses", "tkinter", "setuptools", "pkg_resources", "pydoc_data"),
-    "rapidocr",  # only its models are used
 ]
 
 _QT_PLUGINS = re.compile(
@@ -65,9 +63,6 @@ def own_data() -> list[Entry]:
     files = {str(file): Path(file.locate()) for file in _own_files() if file.suffix not in (".py", ".pyc")}
     for path in model_files.in_folder(MODEL):
         files[f"pointsay/grounding/offline/{model_files.BUNDLED.name}/{path.name}"] = path
-    for path in map(ocr_model, ("det", "rec")):
-        files[f"rapidocr/models/{path.name}"] = path
-    files["rapidocr/__init__.py"] = ocr_model("det").parents[1] / "__init__.py"  # by which they are found
     return [Entry(str(PurePath(name)), str(path), "DATA") for name, path in files.items()]
 
 

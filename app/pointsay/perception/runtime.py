@@ -1,7 +1,6 @@
 """ONNX models, run quietly: no log lines, no spinning threads and no memory kept between runs."""
 
 import ctypes
-import importlib.util
 import os
 import sys
 from pathlib import Path
@@ -13,10 +12,16 @@ from pointsay.errors import PointsayError
 THREADS = min(os.cpu_count() or 1, 4)
 
 
-def open_session(model: Path | bytes, threads: int = THREADS) -> Any:
-    """An onnxruntime session for a model file or its content. `run` releases the GIL and is thread-safe."""
+def open_session(model: Path | bytes, threads: int = THREADS, *, full_range: bool = False) -> Any:
+    """An onnxruntime session for a model file or its content. `run` releases the GIL and is thread-safe.
+
+    `full_range` is for signed weights that use all 8 bits. An x86 processor without VNNI adds their products in 16
+    bits, and overflows, so there they are made unsigned.
+    """
     import onnxruntime
 
+    if isinstance(model, Path) and not model.is_file():
+        raise PointsayError(f"The model {model.name} is missing. Install Pointsay again.")
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
     options.intra_op_num_threads = threads
@@ -24,6 +29,7 @@ def open_session(model: Path | bytes, threads: int = THREADS) -> Any:
     options.enable_cpu_mem_arena = False
     options.enable_mem_pattern = False
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.add_session_config_entry("session.x64quantprecision", str(int(full_range)))
     source = model if isinstance(model, bytes) else str(model)
     return onnxruntime.InferenceSession(source, options, providers=["CPUExecutionProvider"])
 
@@ -32,12 +38,3 @@ def return_memory() -> None:
     """glibc keeps what each thread has freed, which after a read is over 100 MB. Other systems give it back."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
-
-
-def ocr_model(task: str) -> Path:
-    """The file of the "det" or "rec" model in the RapidOCR package, found without importing that."""
-    package = importlib.util.find_spec("rapidocr")
-    path = Path(package.origin or "" if package else "").parent / "models" / f"PP-OCRv6_{task}_small.onnx"
-    if not path.is_file():
-        raise PointsayError(f"The text recognition model {path.name} is missing. Install Pointsay again.")
-    return path

@@ -1,6 +1,8 @@
 """The OCR model that finds text. It is slow, so it only looks where strokes alone cannot be made out."""
 
+from functools import cached_property
 from itertools import product
+from typing import Any
 
 import cv2
 import numpy as np
@@ -20,8 +22,9 @@ from pointsay.perception.boxes import (
     unstack,
 )
 from pointsay.perception.cache import CropCache
+from pointsay.perception.ocr import MODELS
 from pointsay.perception.pixels.edges import find_parts
-from pointsay.perception.runtime import ocr_model, open_session
+from pointsay.perception.runtime import open_session
 from pointsay.screen.geometry import Box
 
 _UNIT = 11  # pictures are shrunk until their text is this high
@@ -31,8 +34,12 @@ _GRAIN = 32  # the model takes multiples of this
 
 class Detector:
     def __init__(self) -> None:
-        self._session = open_session(ocr_model("det"))
         self._cache: CropCache[Boxes] = CropCache(size=200)
+
+    @cached_property
+    def _session(self) -> Any:
+        """Most screens never need it."""
+        return open_session(MODELS / "detection.onnx")
 
     def find(self, pixels: Pixels, areas: Boxes, unit: int) -> list[Box]:
         """The lines of text in and around `areas`."""

@@ -26,6 +26,10 @@ def with_measured_case(strip: LineImage, letters: Sequence[tuple[str, float]]) -
     for at, text in enumerate(texts):
         # Further into a word, a tall neighbour may lean into the columns that were measured.
         starts = at == 0 or texts[at - 1] == " "
-        if starts and text in _TWINS and heights[at] <= limit:
-            texts[at] = text.upper()
+        if starts and text in _TWINS:
+            # The model may place a letter on its right edge, so the ink is followed to the left.
+            before = tops[max(columns[at] - len(ink) // 4, 0) : max(columns[at], 0)][::-1]
+            own = before[np.logical_and.accumulate(before < len(ink))]
+            if own.min(initial=heights[at]) <= limit:
+                texts[at] = text.upper()
     return texts

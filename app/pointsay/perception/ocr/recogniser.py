@@ -4,13 +4,11 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
-import numpy as np
-
 from pointsay.perception.boxes import Pixels, crop
 from pointsay.perception.cache import CropCache
+from pointsay.perception.ocr import MODELS
 from pointsay.perception.ocr.letter_case import with_measured_case
 from pointsay.perception.ocr.line_images import QUICK, STRIDE, LineImage, clean_strip, photo_strip
-from pointsay.perception.ocr.recognition_model import recognition_model
 from pointsay.perception.runtime import THREADS, open_session
 from pointsay.screen.geometry import Box
 
@@ -23,7 +21,7 @@ class Letter(NamedTuple):
 
 class Recogniser:
     def __init__(self) -> None:
-        self._session = open_session(recognition_model(), threads=1)
+        self._session = open_session(MODELS / "recognition.onnx", threads=1, full_range=True)
         listed = self._session.get_modelmeta().custom_metadata_map["character"]
         self._alphabet = ["", *listed.removesuffix("\n").split("\n"), " "]
         self._cache: CropCache[list[Letter]] = CropCache(size=3000)
@@ -59,10 +57,8 @@ class Recogniser:
         return [answers[index] for index in range(len(strips))]
 
     def _read_strip(self, strip: LineImage) -> list[Letter]:
-        picture = np.repeat(strip.pixels[None, None], 3, axis=1) / np.float32(127.5) - 1
-        (chances,) = self._session.run(None, {"x": picture})
-        best = chances.argmax(axis=1)
-        return self._decode(strip, best.tolist(), chances[np.arange(len(best)), best].tolist())
+        classes, chances = self._session.run(None, {"strip": strip.pixels[None, None]})
+        return self._decode(strip, classes.tolist(), chances.tolist())
 
     def _decode(self, strip: LineImage, classes: list[int], chances: list[float]) -> list[Letter]:
         letters: list[Letter] = []
