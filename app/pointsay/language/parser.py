@@ -1,141 +1,225 @@
-"""Sentences to steps. Whatever fits no form is the description of something to click."""
+"""A line to steps. It is taken whole or refused; what fits no form is the description of something to click."""
 
-import re
-from collections.abc import Callable
-from typing import cast
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
-from pointsay.actions.cla import MAX_MILLISECONDS, MAX_TEXT
-from pointsay.actions.keys import parse_chord
+from pointsay.actions.cla import MAX_TEXT
+from pointsay.actions.keys import MODIFIERS
 from pointsay.errors import BadInput
 from pointsay.grounding.result import MAX_DESCRIPTION, checked_description
-from pointsay.language.step import DEFAULT_NOTCHES, Direction, Step, Verb
+from pointsay.language.forms import FormReader, Reading, could_be_label
+from pointsay.language.kinds import understood
+from pointsay.language.one_step import parse_sentence, split_steps
+from pointsay.language.patterns import Effort
+from pointsay.language.refusals import reason
+from pointsay.language.step import MAX_NOTCHES, Step
+from pointsay.language.table import mentions_secret, tables
+from pointsay.language.tokens import Words, outside_quotes, tokenize, written
 
-MAX_NOTCHES = 500
-MAX_PRESSES = 100
-WAIT_FOR_SECONDS = 30.0
+__all__ = [
+    "GONE",
+    "MAX_NOTCHES",
+    "SHOWS",
+    "Clause",
+    "outside_quotes",
+    "parse_line",
+    "parse_sentence",
+    "split_steps",
+]
 
-_CLOSING_QUOTE = {'"': '"', "'": "'", "“": "”", "„": "“", "‘": "’", "«": "»"}
-_QUOTED = re.compile(r""""(?:\\"|[^"])*"|“[^”]*”|„[^“]*“|«[^»]*»|‘[^’]*’|(?<!\w)'[^']*'(?!\w)""")
-_SECONDS_IN = {"ms": 0.001, "milli": 0.001, "s": 1, "sec": 1, "second": 1, "m": 60, "min": 60, "minute": 60}
+MAX_LINE = MAX_TEXT + 5 * MAX_DESCRIPTION
+MAX_SENTENCE_TOKENS = 500
 
-
-def parse_sentence(sentence: str) -> Step:
-    if len(sentence) > MAX_TEXT + MAX_DESCRIPTION:
-        raise BadInput(f"The sentence is longer than {MAX_TEXT:,} characters. Split it into smaller steps.")
-    if step := _typing(sentence.strip()):
-        return step
-    words = checked_description(sentence)
-    return next((step for form in _FORMS if (step := form(words))), Step("click", words))
-
-
-def split_steps(line: str) -> list[str]:
-    """The sentences of "File, then Save As". Quoted text is never split."""
-    parts, start = [], 0
-    for joint in outside_quotes(r"[,;] ?(?:and )?then ", line):
-        parts.append(line[start : joint.start()])
-        start = joint.end()
-    return [*parts, line[start:]]
-
-
-def _match(pattern: str, text: str) -> re.Match[str] | None:
-    return re.fullmatch(pattern, text, re.IGNORECASE | re.DOTALL)
+# Regular expressions for what follows the X of "X shows" and "X is gone", for the conditions of flows.
+SHOWS = "(?:" + "|".join(sorted(tables()[0].phrases["shows"], key=len, reverse=True)) + ")"
+GONE = "(?:" + "|".join(sorted(tables()[0].phrases["gone"], key=len, reverse=True)) + ")"
 
 
-def outside_quotes(pattern: str, text: str) -> list[re.Match[str]]:
-    blanked = _QUOTED.sub(lambda quoted: "_" * len(quoted[0]), text)
-    return list(re.finditer(pattern, blanked, re.IGNORECASE))
+@dataclass(frozen=True)
+class Clause:
+    """One part of a line. If a control shows whose label is exactly `label`, that is meant, and not `steps`.
+
+    "Enable sounds" may be a checkbox's label, and then asks for a tick in it, not for a click on it.
+    """
+
+    words: str = field(repr=False)  # as they were written, so they may hold a secret
+    steps: tuple[Step, ...]
+    label: str = ""
 
 
-def _typing(sentence: str) -> Step | None:
-    found = _match(rf"type\s+(secret\s+)?([{''.join(_CLOSING_QUOTE)}])(.*)", sentence)
-    if not found:
+_Part = tuple[Words, Reading]
+
+
+def parse_line(line: str) -> tuple[Clause, ...]:
+    """Raises `BadInput` unless every word is taken up. Its message quotes no text that was to be typed."""
+    if len(line) > MAX_LINE:
+        raise BadInput(f"The line is longer than {MAX_LINE:,} characters. Split it into smaller steps.")
+    if not line.strip():
+        raise BadInput("The step is empty. Say what to do, such as: click Save")
+    effort = Effort()
+    readers = [FormReader(table, effort) for table in tables()]
+    clauses: list[Clause] = []
+    previous: Reading | None = None
+    for sentence in _sentences(tokenize(line)):
+        reader, parts = _parts(sentence, readers, previous)
+        for words, previous in parts:
+            steps = None if previous.problem else _in_context(previous.steps, clauses, reader)
+            if steps is None:
+                raise _refusal(previous.problem or reason("pronoun"), clauses, line)
+            clauses.append(Clause(written(words), steps, previous.label))
+    return tuple(clauses)
+
+
+def _sentences(words: Words) -> Iterator[Words]:
+    """The parts between one "then" and the next, in any language."""
+    start = at = 0
+    while at < len(words):
+        end = max(table.end_of("then", words, at) for table in tables())
+        # "Then" with a capital and no stop before it belongs to a label.
+        if end and start < at and end < len(words) and not words[at].text.istitle():
+            yield words[start:at]
+            start = end
+        at = max(end, at + 1)
+    yield words[start:]
+
+
+def _parts(
+    sentence: Words, readers: list[FormReader], previous: Reading | None
+) -> tuple[FormReader, list[_Part]]:
+    """By the table that knows the most of its words."""
+    if len(sentence) > MAX_SENTENCE_TOKENS:
+        checked_description(written(sentence))
+        raise BadInput(
+            f"A sentence has more than {MAX_SENTENCE_TOKENS} words, which is the limit. Put text in quotes."
+        )
+    found = []
+    for reader in readers:
+        words = reader.table.prepared(sentence)
+        parts = _Splitter(reader, words).parts(0, previous)
+        if parts is None and reader is readers[0]:
+            parts = [(words, reader.read(words) or reader.describing(words))]
+        if parts:
+            found.append((reader, _as_one_label(words, parts)))
+    return min(found, key=lambda each: sum(reading.loose for _, reading in each[1]))
+
+
+class _Splitter:
+    """Cuts a sentence at each "and", comma or stop that has a step on both sides."""
+
+    def __init__(self, reader: FormReader, words: Words) -> None:
+        self._reader = reader
+        self._words = words
+        self._known: dict[tuple[int, Words], list[_Part] | None] = {}
+        ends = ((at, reader.table.end_of("joint", words, at)) for at in range(1, len(words)))
+        self._joints = [
+            (at, end or at) for at, end in ends if (end or "\n" in words[at].gap) and end < len(words)
+        ]
+
+    def parts(self, start: int, previous: Reading | None) -> list[_Part] | None:
+        key = (start, previous.lead if previous else ())
+        if key not in self._known:
+            self._known[key] = self._split(start, previous)
+        return self._known[key]
+
+    def _split(self, start: int, previous: Reading | None) -> list[_Part] | None:
+        for at, end in self._joints:
+            first = self._step(start, at, previous) if at > start else None
+            if not first or first.problem or _is_half_a_chord(first):
+                continue
+            rest = self.parts(end, first)
+            if rest and not self._runs_on(start, at, rest[0]):
+                return [(self._words[start:at], first), *rest]
+        whole = self._step(start, len(self._words), previous)
+        return [(self._words[start:], whole)] if whole else None
+
+    def _step(self, start: int, end: int, previous: Reading | None) -> Reading | None:
+        words = self._words[start:end]
+        reading = self._reader.read(words)
+        if reading and not reading.described:
+            return reading
+        if not (previous and previous.lead and _takes_more(previous.steps[-1])):
+            return None
+        # The verb is not said again in "set Name to Ada and Town to York".
+        reading = self._reader.read((*previous.lead, words[0]._replace(gap=" "), *words[1:]))
+        if (
+            reading
+            and reading.steps
+            and reading.steps[-1].verb == previous.steps[-1].verb
+            and _takes_more(reading.steps[-1])
+        ):
+            return replace(reading, label="")
         return None
-    quote, rest = _CLOSING_QUOTE[found[2]], found[3]
-    ends = list(re.finditer(rf"{quote}(?:\s+in(?:to)?\s+(?=\S)|\Z)", rest, re.IGNORECASE))
-    if not ends:
-        raise BadInput('Could not tell where the text ends. Write: type "Hello" into the Name field')
-    # The text may hold quotes of its own, so it ends at the first place where those are paired.
-    paired = (end for end in ends[:20] if rest[: end.start()].replace(f"\\{quote}", "").count(quote) % 2 == 0)
-    unescaped = [end for end in ends if not rest.endswith("\\", 0, end.start())]
-    end = next((end for end in paired if end in unescaped[:20]), (unescaped or ends)[0])
-    text, target = rest[: end.start()].replace(f"\\{quote}", quote), rest[end.end() :]
-    if len(text) > MAX_TEXT:
-        raise BadInput(f"The text is longer than {MAX_TEXT:,} characters. Type it in parts.")
-    return Step("type", target and checked_description(target), text=text, secret=bool(found[1]))
+
+    def _runs_on(self, start: int, joint: int, following: _Part) -> bool:
+        """Whether what follows an "and" only looks like a step.
+
+        In "click Save and Close Window" its capital makes it part of the label, and in "click OK to save and
+        close the dialog" it is part of the purpose.
+        """
+        table, (words, reading) = self._reader.table, following
+        if reading.command or not table.end_of("and", self._words, joint):
+            return False
+        if self._words[joint].key != "," and table.holds("purpose", self._words[start:joint]):
+            return True
+        has_verb = not reading.steps or reading.lead[:1] == words[:1] or not reading.loose
+        return has_verb and words[0].text.istitle() and bool(self._words[joint - 1].key)
 
 
-def _clicking(words: str) -> Step | None:
-    found = _match(r"(?:(double|triple|right|middle|left)[- ]?)?click(?: on)?(?: (.*))?", words)
-    if not found:
-        return None
-    kind = (found[1] or "left").lower()
-    verb = "click" if kind == "left" else cast(Verb, f"{kind}-click")
-    if not found[2]:
-        raise BadInput(f'Say what to {verb}, as in "{verb} the Save button".')
-    return Step(verb, found[2])
-
-
-def _hovering(words: str) -> Step | None:
-    found = _match(r"hover (?:over |on )?(.+)", words)
-    return Step("hover", found[1]) if found else None
-
-
-def _pressing(words: str) -> Step | None:
-    found = _match(r"press (?:the (.+) key|(.+?))(?: (\d{1,9}) times)?", words)
-    if not found:
-        return None
-    chord = found[1] or found[2]
-    try:
-        keys = parse_chord(chord)
-    except BadInput:
-        if found[2] and not re.search(r"\S ?\+", chord) and (" " in chord or chord[0] in _CLOSING_QUOTE):
-            return Step("click", words.split(" ", 1)[1])  # press the Save button
-        raise
-    return Step("press", keys=tuple(keys), count=_count(found[3], 1, MAX_PRESSES, "Press a key"))
-
-
-def _scrolling(words: str) -> Step | None:
-    found = _match(
-        r"scroll (up|down|left|right)(?: (?:by )?(-?\d{1,9})(?: times| notch(?:es)?)?)?(?: [io]n (.+))?",
-        words,
+def _takes_more(step: Step) -> bool:
+    return step.verb == "press" or bool(
+        step.target and (step.text or step.values or step.destination) and step.verb != "menu"
     )
-    if not found:
-        return None
-    count = _count(found[2], DEFAULT_NOTCHES, MAX_NOTCHES, "Scroll")
-    return Step("scroll", found[3] or "", direction=cast(Direction, found[1].lower()), count=count)
 
 
-def _dragging(words: str) -> Step | None:
-    found = _match(r"drag (.+)", words)
-    joints = outside_quotes(r"(?<!\bnext)(?<!\bclose) (?:on|in)?to ", found[1]) if found else []
-    if not found or not joints:
-        return None
-    return Step("drag", found[1][: joints[-1].start()], found[1][joints[-1].end() :])
+def _is_half_a_chord(reading: Reading) -> bool:
+    return reading.steps[-1].verb == "press" and MODIFIERS.issuperset(reading.steps[-1].keys)
 
 
-def _waiting(words: str) -> Step | None:
-    units = "|".join(_SECONDS_IN)
-    if found := _match(rf"wait (?:for )?(-?\d*[.,]?\d+) ?({units})(?:second)?s?|wait (-?\d*[.,]?\d+)", words):
-        seconds = float((found[1] or found[3]).replace(",", ".")) * _SECONDS_IN[(found[2] or "s").lower()]
-        if not 0 <= seconds * 1000 <= MAX_MILLISECONDS:
-            raise BadInput('A wait lasts from 0 seconds to an hour, as in "wait 2s".')
-        return Step("wait", seconds=seconds)
-    found = _match(r"wait for (.+)", words)
-    return Step("wait for", found[1], seconds=WAIT_FOR_SECONDS) if found else None
+def _as_one_label(words: Words, parts: list[_Part]) -> list[_Part]:
+    """ "Click Save and close window" is two steps, unless a button says just that."""
+    first = parts[0][1]
+    if len(parts) == 1 or any(reading.problem or reading.command for _, reading in parts[1:]):
+        return parts
+    label = words if first.label else words[len(first.lead) :] if first.steps[0].verb == "click" else ()
+    steps = tuple(step for _, reading in parts for step in reading.steps)
+    if (
+        not label
+        or not could_be_label(label)
+        or any(step.secret or step.keys for step in steps[:1])
+        or any(step.secret for step in steps)
+    ):
+        return parts
+    loose = sum(reading.loose for _, reading in parts)
+    return [(words, Reading(steps, label=" ".join(written(label).split()), loose=loose))]
 
 
-def _count(digits: str | None, default: int, most: int, what: str) -> int:
-    count = default if digits is None else int(digits)
-    if not 1 <= count <= most:
-        raise BadInput(f"{what} from 1 to {most} times in one step.")
-    return count
+def _in_context(
+    steps: tuple[Step, ...], clauses: list[Clause], reader: FormReader
+) -> tuple[Step, ...] | None:
+    """With the target that a step takes over from the one before it. None if "it" stands for nothing."""
+    done = [clauses[-1].steps[-1]] if clauses else [Step("wait")]
+    for step in steps:
+        before = done[-1]
+        if step.target in reader.table.phrases.get("pronoun", ()):
+            if not before.target or before.values or before.destination:
+                return None
+            step = replace(step, target=before.target)
+        elif step.verb == "type" and not step.target and before.verb == "clear":
+            step = replace(step, target=before.target)  # a field that was empty already has not been clicked
+        done.append(step)
+    return tuple(done[1:])
 
 
-_FORMS: tuple[Callable[[str], Step | None], ...] = (
-    _clicking,
-    _hovering,
-    _pressing,
-    _scrolling,
-    _dragging,
-    _waiting,
-)
+def _refusal(problem: str, clauses: list[Clause], line: str) -> BadInput:
+    if mentions_secret(line):
+        # Only the message about a key's name holds words of the line.
+        problem = reason("press") if problem.startswith(("There is no key", "'", '"')) else problem
+        return BadInput(f"Part {len(clauses) + 1} is not understood. {problem}" if clauses else problem)
+    steps = [
+        replace(step, text="…") if step.verb in ("type", "set") else step
+        for each in clauses
+        for step in each.steps
+    ]
+    if not steps:
+        return BadInput(problem)
+    return BadInput(f"Understood: {'; '.join(map(understood, steps[-5:]))}. But not what follows. {problem}")

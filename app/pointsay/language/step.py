@@ -39,6 +39,8 @@ Direction = Literal["up", "down", "left", "right"]
 
 MASK = "••••••"
 DEFAULT_NOTCHES = 3
+MAX_NOTCHES = 500
+MAX_PRESSES = 100
 
 # Their targets are windows and programs, or need not show yet.
 _NOT_LOOKED_FOR: frozenset[Verb] = frozenset(
@@ -125,7 +127,7 @@ class Step:
             return f"expect {self.target}{' to be gone' if self.gone else says}{limit.replace('up to', 'within')}"
         if self.gone:
             return f"wait{limit} until {self.target} is gone"
-        return f"wait{limit} for {self.target}{says}"
+        return f"wait{limit} for {self.target}"
 
 
 def quoted(text: str) -> str:
