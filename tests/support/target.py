@@ -13,6 +13,8 @@ Events are dicts with a `type` and the control's `name`:
     shortcut       name is "ctrl+s" or "ctrl+1"
     clipboard      the clipboard changed (Qt only)
     drag, drop     a drag began, or ended on the drop zone
+    drag_end       the program has finished with a drag, dropped or not
+    close          the window was asked to close (Qt only)
 """
 
 import contextlib

@@ -1,6 +1,7 @@
 """The command line. A command is a module here with `configure(parser)` and `run(args) -> exit code`."""
 
 import argparse
+import contextlib
 import importlib
 import io
 import signal
@@ -55,7 +56,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a label may hold any script
     if threading.current_thread() is threading.main_thread():
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwind, so that held keys are released
+        _unwind_on_signals()
     args = _parser(words[0] if words else None).parse_args(words)
     try:
         if args.command is None:
@@ -69,6 +70,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _report(error)
     except Exception as error:  # Python's own exit code for a crash, 1, would read as "not found"
         return _report(_unexpected(error))
+
+
+def _unwind_on_signals() -> None:
+    """As Ctrl+C does, so that held keys are let go and the keyboard is put back."""
+
+    def hang_up(number: int, _: object) -> None:
+        signal.signal(number, lambda *_: None)  # a closing terminal and its shell each send one
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # not under nohup
+        signal.signal(signal.SIGHUP, hang_up)
 
 
 def _unexpected(error: Exception) -> PointsayError:
@@ -87,5 +100,6 @@ def _unexpected(error: Exception) -> PointsayError:
 
 
 def _report(error: PointsayError) -> int:
-    print(f"pointsay: {error}", file=sys.stderr)
+    with contextlib.suppress(OSError):  # the terminal may have closed
+        print(f"pointsay: {error}", file=sys.stderr)
     return error.exit_code

@@ -107,8 +107,8 @@ class Hotkeys(Protocol):
     ) -> Callable[[], None]:
         """Call `pressed(name)`, on another thread, when a person presses one of `chords`.
 
-        It works while a menu is open, and never for keys that Pointsay sent. Returns the function that
-        ends the watch.
+        It works while a menu is open, and never for keys that Pointsay sent. The program in front does not
+        get the chord. Returns the function that ends the watch.
         """
 
     def wait_for_release(self, timeout: float) -> bool:

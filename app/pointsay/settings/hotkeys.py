@@ -9,7 +9,7 @@ from pointsay.settings.section import Section
 
 
 class HotkeySettings(Section):
-    """The program in front sees these keys too, so the defaults are chords that menus and editors ignore."""
+    """On X11 an open menu gets these keys too, so the defaults are chords that menus ignore."""
 
     quick_bar: str = "ctrl+shift+f8"
     confirm: str = "ctrl+shift+f9"

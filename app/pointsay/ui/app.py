@@ -67,8 +67,9 @@ async def _run(app: QApplication, instance: Instance) -> None:
     window.closed.connect(closed.set)
     instance.wanted.connect(context.bring_forward)
     if sys.platform != "win32":
-        for number in (signal.SIGINT, signal.SIGTERM):
-            loop.add_signal_handler(number, closed.set)
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(number) != signal.SIG_IGN:  # not under nohup
+                loop.add_signal_handler(number, closed.set)
     try:
         with FaultReporter(window, context.stop).watching():
             if Tray.isSystemTrayAvailable():  # stock GNOME has none

@@ -34,16 +34,13 @@ def test_two_clicks_stay_apart_and_a_double_click_does_not(hand, form):
 
 
 def test_a_triple_click_selects_the_line(hand, form):
-    def replaces_the_line():
-        form.set_text("name", "three old words")
-        hand("click", point=at((box.left + 20, box.centre.y)), pattern=[50, 50])
-        hand("type", text="new")
-        form.wait_for(lambda: "new" in form.value("name"))
-        return form.value("name") == "new"
-
+    # Qt times the third click by when it gets round to it, which on a busy machine can be any time.
+    form.ask("allow_slow_clicks")
+    form.set_text("name", "three old words")
     box = form.box("name")
-    # Qt times the third click by the clock, so a stall on a busy machine can spoil a try.
-    assert any(replaces_the_line() for _ in range(3))
+    hand("click", point=at((box.left + 20, box.centre.y)), pattern=[50, 50])
+    hand("type", text="new")
+    form.wait_for_value("name", "new")
 
 
 def test_held_keys_last_for_one_action(hand, form):
@@ -95,8 +92,9 @@ def test_stop_in_mid_drag_drops_nothing_and_lets_go(desktop, hand, form):
     with pytest.raises(Stopped):
         dragging.result(timeout=30)
     hand.stop.clear()
-    # Qt ignores a click that comes while it winds the drag up.
-    wait_until(lambda: hand("click", point=at(form.centre("save"))) or form.clicks)
+    form.wait_for("drag_end")  # until then, Qt takes any click for part of the drag
+    hand("click", point=at(form.centre("save")))
+    form.wait_for("click", "save")
     assert form.seen("down", "save")[-1]["modifiers"] == []
     assert not form.seen("drop")
 

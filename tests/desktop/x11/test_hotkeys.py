@@ -5,6 +5,7 @@ import pytest
 from pointsay.errors import Stopped, Unsupported
 from pointsay.settings.hotkeys import HotkeySettings
 from tests.support.acting import at
+from tests.support.value_controls import add_value_controls
 from tests.support.waiting import wait_until
 
 CTRL, SHIFT, ALT, F9, F12, J = 37, 50, 64, 75, 96, 44
@@ -33,7 +34,7 @@ def test_a_real_keyboard_is_heard_while_a_menu_is_open(desk, hand, form, heard):
 
 
 @pytest.mark.parametrize("kind", ["qt", "gtk", "chromium"])
-def test_the_default_hotkeys_mean_nothing_to_an_open_menu(desk, desktop, hand, kind):
+def test_the_default_hotkeys_mean_nothing_to_an_open_menu(desk, desktop, hand, heard, kind):
     def menus():
         return [window.box for window in desktop.windows.stack() if window.popup]
 
@@ -114,3 +115,32 @@ def test_waiting_for_release_minds_only_the_persons_keys(desk, desktop, hand):
 def test_a_key_that_cannot_be_heard_is_refused(desktop):
     with pytest.raises(Unsupported, match="fn"):
         desktop.hotkeys.watch({"stop": ["ctrl", "fn"]}, print)
+
+
+def test_a_grabbed_chord_leaves_a_browsers_dropdown_open(desk, desktop, hand, heard):
+    def menus():
+        return [window.id for window in desktop.windows.stack() if window.popup]
+
+    page = desk.launch("chromium")
+    add_value_controls(page)
+    hand("click", point=at(page.centre("country")))
+    opened = wait_until(menus)
+    desk.press("ctrl+shift+f9")
+    assert settled(desk, heard) == ["confirm"]
+    page.ask("painted")
+    assert menus() == opened
+
+
+def test_the_chords_stay_out_of_the_program_after_another_watch_has_ended(desk, desktop, form):
+    first, second = [], []
+    end_first = desktop.hotkeys.watch({"stop": ["ctrl", "f7"]}, first.append)
+    desktop.hotkeys.watch({"stop": ["ctrl", "f7"], "mark": ["ctrl", "f6"]}, second.append)
+    desk.press("ctrl+f7")
+    wait_until(lambda: first and second)
+    end_first()
+    desk.press("ctrl+f6")
+    wait_until(lambda: "mark" in second)
+    desk.press("ctrl+f7")
+    desk.press("f5")
+    form.wait_for("key", key="f5")
+    assert not form.seen("key", key="f7")

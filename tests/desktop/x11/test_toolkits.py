@@ -78,5 +78,7 @@ def test_stop_over_the_drop_zone_drops_nothing(desk, hand, target):
         dragging.result(timeout=30)
     assert not desk.held()
     hand.stop.clear()
-    wait_until(lambda: hand("click", point=at(target.centre("save"))) or target.clicks)
+    target.wait_for("drag_end")  # until then, any click is taken for part of the drag
+    hand("click", point=at(target.centre("save")))
+    target.wait_for("click", "save")
     assert not target.seen("drop")

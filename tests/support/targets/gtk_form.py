@@ -80,6 +80,7 @@ class Form(Answers):
         parcel.drag_source_set(Gdk.ModifierType.BUTTON1_MASK, [], Gdk.DragAction.COPY)
         parcel.drag_source_add_text_targets()
         parcel.connect("drag-begin", lambda *_: self.note("drag", "drag"))
+        parcel.connect("drag-end", lambda *_: self.note("drag_end", "drag"))
         parcel.connect("drag-data-get", lambda _widget, _context, data, *_: data.set_text("parcel", -1))
         return parcel
 

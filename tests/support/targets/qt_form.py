@@ -25,6 +25,7 @@ class Parcel(W.QLabel):
             data.setText("parcel")
             drag.setMimeData(data)
             drag.exec()
+            form.note("drag_end", "drag")
 
 
 class DropZone(W.QLabel):
@@ -188,6 +189,9 @@ class Form(Answers):
 
     def refuse_to_close(self):
         self.refuses_to_close = True
+
+    def allow_slow_clicks(self):
+        app.styleHints().setMouseDoubleClickInterval(600_000)
 
     def activate(self):
         self.window.raise_()

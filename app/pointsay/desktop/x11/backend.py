@@ -34,6 +34,7 @@ def open_x11(display: str) -> Backend:
 
     capture = X11Capture(damage)
     hands = X11Input(sending, keyboard)
+    hands.recover()
     return Backend(
         "X11", capture, hands, windows, accessibility, hotkeys, DesktopEntries(), close,
         is_holding_click=hands.is_holding_click,

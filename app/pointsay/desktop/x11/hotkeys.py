@@ -10,6 +10,7 @@ from Xlib import X
 from pointsay.actions.keys import MODIFIERS
 from pointsay.desktop.x11 import keysyms
 from pointsay.desktop.x11.connection import X11Connection
+from pointsay.desktop.x11.grabs import Chord, Grabs
 from pointsay.desktop.x11.key_events import KeyEvents
 from pointsay.desktop.x11.keyboard import X11Keyboard
 from pointsay.desktop.x11.xkb import MAIN_KEYBOARD, Xkb, XkbKeymap
@@ -63,12 +64,14 @@ class _Watch:
     ) -> None:
         self._connection, self._chords, self._pressed = connection, chords, pressed
         self.ended = False
-        self._events = KeyEvents(connection.name)
+        self._events, self._grabs = KeyEvents(connection.name), Grabs(connection.name)
+        self._grab(*self._layout())
         threading.Thread(target=self._listen, name="pointsay-hotkeys", daemon=True).start()
 
     def end(self) -> None:
         self.ended = True
         self._events.end()
+        self._grabs.close()
 
     def _listen(self) -> None:
         keyboards: dict[bool, set[int]] = {True: set(), False: set()}
@@ -86,23 +89,36 @@ class _Watch:
                 down.add(event.keycode)
 
     def _announce(self, keycode: int, others: set[int]) -> None:
-        with self._connection.use() as server:
-            xkb = Xkb(server)
-            keymap, group = xkb.keymap(MAIN_KEYBOARD), xkb.state().group
-            server.events()
+        keymap, group = self._layout()
+        if keycode in keymap.masks:  # a chord may be beginning
+            self._grab(keymap, group)
+            return
         held = sum({keymap.masks.get(other, 0) for other in others}) & ~(X.LockMask | keymap.num_lock)
         for name, keys in self._chords.items():
-            if _is_chord(keymap, group, keys, keycode, held):
+            if (keycode, held) in _ways_to_press(keymap, group, keys):
+                self._grabs.give_keyboard_back()
                 self._pressed(name)
 
+    def _layout(self) -> tuple[XkbKeymap, int]:
+        with self._connection.use() as server:
+            xkb = Xkb(server)
+            layout = xkb.keymap(MAIN_KEYBOARD), xkb.state().group
+            server.events()
+        return layout
 
-def _is_chord(keymap: XkbKeymap, group: int, keys: Sequence[str], keycode: int, held: int) -> bool:
+    def _grab(self, keymap: XkbKeymap, group: int) -> None:
+        ways = (way for keys in self._chords.values() for way in _ways_to_press(keymap, group, keys))
+        self._grabs.renew(ways, keymap.num_lock)
+
+
+def _ways_to_press(keymap: XkbKeymap, group: int, keys: Sequence[str]) -> set[Chord]:
     wanted = 0
     for key in MODIFIERS.intersection(keys):
         either_side = keymap.find(keysyms.of_key(key.removesuffix("right")), group)
         wanted |= keymap.masks.get(either_side.keycode, 0) if either_side else 0
     for key in set(keys) - MODIFIERS:
         if stroke := keymap.find(keysyms.of_key(key), group):
-            return stroke.keycode == keycode and held in (wanted, wanted | stroke.modifiers)
-        return _US_LETTERS.get(key) == keycode and held == wanted  # as printed on a Russian or Greek keyboard
-    return False
+            return {(stroke.keycode, wanted), (stroke.keycode, wanted | stroke.modifiers)}
+        if key in _US_LETTERS:  # as printed on a Russian or Greek keyboard
+            return {(_US_LETTERS[key], wanted)}
+    return set()

@@ -14,7 +14,7 @@ from Xlib import X
 from Xlib.ext.xtest import fake_input
 
 from pointsay.actions import Button
-from pointsay.desktop.x11 import keysyms
+from pointsay.desktop.x11 import keysyms, notes
 from pointsay.desktop.x11.connection import X11Connection
 from pointsay.desktop.x11.keyboard import X11Keyboard
 from pointsay.errors import Unsupported
@@ -28,6 +28,15 @@ class X11Input:
     def __init__(self, connection: X11Connection, keyboard: X11Keyboard) -> None:
         self._connection = connection
         self._keyboard = keyboard
+        self._buttons: set[int] = set()
+
+    def recover(self) -> None:
+        """Let go of what a Pointsay that was killed left down, and put its changes to the keyboard back."""
+        with self._connection.use() as server:
+            for number in notes.take_abandoned(server, "HELD_BUTTONS"):
+                fake_input(server.display, X.ButtonRelease, number)
+            server.events()
+        self._keyboard.recover()
 
     def position(self) -> DesktopPoint:
         with self._pyautogui() as pyautogui:
@@ -43,8 +52,10 @@ class X11Input:
             mapping = list(server.display.get_pointer_mapping())  # swapped for a left-handed mouse
             if _BUTTONS[button] not in mapping:
                 raise Unsupported(f"This pointer has no {button} button. See `xmodmap -pp`.")
-            kind = X.ButtonPress if down else X.ButtonRelease
-            fake_input(server.display, kind, mapping.index(_BUTTONS[button]) + 1)
+            number = mapping.index(_BUTTONS[button]) + 1
+            fake_input(server.display, X.ButtonPress if down else X.ButtonRelease, number)
+            self._buttons = self._buttons | {number} if down else self._buttons - {number}
+            notes.write(server, "HELD_BUTTONS", self._buttons)
             server.events()
 
     def is_holding_click(self) -> bool:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from Xlib import X
 
-from pointsay.desktop.x11 import keysyms
+from pointsay.desktop.x11 import grabs, keysyms, notes
 from pointsay.desktop.x11.connection import X11Connection
 from pointsay.desktop.x11.receiver import announce_layout, catch_up, takes_pings
 from pointsay.desktop.x11.windows import focus_line
@@ -24,6 +24,7 @@ _MAX_LOANS = 8
 _PATIENCE_SECONDS = 15.0
 _PARTING_SECONDS = 0.25
 _RELEASE_SECONDS = 2.0
+_CHANGES: tuple[notes.Topic, ...] = ("HELD_KEYS", "LOCKS", "BORROWED_KEYS")
 _RIGHT_ALT, _ALT_GR = 0xFFEA, 0xFE03
 
 
@@ -31,7 +32,7 @@ class _Press(NamedTuple):
     """A key that is down, and how to put back what was changed to reach it."""
 
     keycodes: list[int]
-    num_lock: int
+    locks: int
     group: int | None
 
 
@@ -39,31 +40,53 @@ class X11Keyboard:
     def __init__(self, connection: X11Connection) -> None:
         self._connection = connection
         self._held: dict[str, _Press] = {}
-        self._borrowed: set[int] = set()
+        self._borrowed: dict[int, int] = {}  # the keysym that each was given
         self._told: set[int] = set()
 
     def held_keycodes(self) -> set[int]:
         return {keycode for press in list(self._held.values()) for keycode in press.keycodes}
+
+    def recover(self) -> None:
+        """Put back what a Pointsay that was killed left changed."""
+        with self._connection.use() as server:
+            keys, locks, loans = (notes.take_abandoned(server, topic) for topic in _CHANGES)
+            if not (keys or locks or loans):
+                return
+            with self._xkb() as xkb:
+                for keycode in keys:
+                    xkb.send(keycode, down=False)
+                for mask in locks:
+                    xkb.lock(mask, mask)
+                keymap, pairs = xkb.keymap(), zip(loans[::2], loans[1::2], strict=False)
+                # A key that has since been given another meaning belongs to a new layout.
+                if unchanged := [keycode for keycode, keysym in pairs if keysym in keymap.symbols(keycode)]:
+                    xkb.bind(dict.fromkeys(unchanged, ()))
 
     def key(self, key: str, *, down: bool) -> None:
         with self._xkb() as xkb:
             if down and key not in self._held:
                 keymap = xkb.keymap()
                 stroke = self._stroke_for_key(xkb, keymap, key) or self._borrow_one(xkb, keymap, key)
-                self._held[key] = self._press(xkb, keymap, stroke)
+                is_hotkey = grabs.is_grabbed(
+                    xkb.server, (stroke.keycode, xkb.state().held | stroke.modifiers)
+                )
+                self._held[key] = self._press(xkb, keymap, stroke, grabs.PASS_MASK * is_hotkey)
             elif not down and key in self._held:
                 self._release(xkb, self._held.pop(key))
             elif not down and (left_down := self._stroke_for_key(xkb, xkb.keymap(), key)):
                 xkb.send(left_down.keycode, down=False)  # by another process
+            notes.write(xkb.server, "HELD_KEYS", self.held_keycodes())
         # Giving back waits for the program, which must not delay letting go of the chord's other keys.
         if not down and (not self._held or len(self._borrowed) > _MAX_LOANS):
             self._give_back(_RELEASE_SECONDS)
 
     def type_text(self, text: str, stop: threading.Event) -> None:
         wanted = [keysyms.of_key(character) for character in text.replace("\r\n", "\n")]
+        self.recover()
         with self._xkb() as xkb:
             keymap, before = xkb.keymap(), xkb.state()
             locks = before.locked & ~keymap.num_lock  # Caps Lock, and Shift Lock on some layouts
+            notes.write(xkb.server, "LOCKS", [locks] if locks else ())
             xkb.lock(locks, 0)
         try:
             done = 0
@@ -76,6 +99,7 @@ class X11Keyboard:
         finally:
             with self._xkb() as xkb:
                 xkb.lock(locks, locks)
+                notes.write(xkb.server, "LOCKS", ())
             self._give_back(_PARTING_SECONDS)
 
     @contextlib.contextmanager
@@ -110,7 +134,8 @@ class X11Keyboard:
         return XkbStroke(keycode)
 
     def _borrow(self, xkb: Xkb, changes: dict[int, tuple[int, ...]]) -> None:
-        self._borrowed.update(changes)
+        self._borrowed |= {keycode: symbols[0] for keycode, symbols in changes.items()}
+        self._note_loans(xkb)
         xkb.bind(changes)
         windows = [window for window in focus_line(xkb.server) if takes_pings(xkb.server, window)]
         if windows:
@@ -118,6 +143,11 @@ class X11Keyboard:
             announce_layout(xkb.server, windows)
             # Chromium reads text through a second connection, which must have heard of the change first.
             catch_up(self._connection, _PARTING_SECONDS)
+
+    def _note_loans(self, xkb: Xkb) -> None:
+        notes.write(
+            xkb.server, "BORROWED_KEYS", (number for loan in self._borrowed.items() for number in loan)
+        )
 
     def _prepare(self, keymap: XkbKeymap, group: int, wanted: list[int]) -> tuple[list[XkbStroke], bool]:
         """Strokes for as many of `wanted` as there are spare keys for, and whether any were borrowed."""
@@ -139,15 +169,18 @@ class X11Keyboard:
         return strokes, bool(missing)
 
     def _give_back(self, patience: float) -> None:
-        if keycodes := self._borrowed - self.held_keycodes():
+        if keycodes := self._borrowed.keys() - self.held_keycodes():
             try:
                 catch_up(self._connection, patience)
             finally:
                 with self._xkb() as xkb:
                     xkb.bind(dict.fromkeys(keycodes, ()))
                     announce_layout(xkb.server, self._told)
-                self._told.clear()
-                self._borrowed -= keycodes
+                    self._told.clear()
+                    self._borrowed = {
+                        key: keysym for key, keysym in self._borrowed.items() if key not in keycodes
+                    }
+                    self._note_loans(xkb)
 
     def _tap_all(self, keymap: XkbKeymap, strokes: list[XkbStroke], stop: threading.Event) -> None:
         previous = None
@@ -181,25 +214,25 @@ class X11Keyboard:
             raise Stopped
         raise DesktopError("The program stopped answering, so some of the text may be missing. Check it.")
 
-    def _press(self, xkb: Xkb, keymap: XkbKeymap, stroke: XkbStroke) -> _Press:
-        num_lock, group = stroke.modifiers & keymap.num_lock, None
-        if num_lock or stroke.group is not None:
+    def _press(self, xkb: Xkb, keymap: XkbKeymap, stroke: XkbStroke, locks: int = 0) -> _Press:
+        locks, group = locks | stroke.modifiers & keymap.num_lock, None
+        if locks or stroke.group is not None:
             state = xkb.state()
-            num_lock &= ~state.locked
+            locks &= ~state.locked
             group = None if stroke.group in (None, state.group) else state.group
-        if num_lock or group is not None:
-            xkb.lock(num_lock, num_lock, stroke.group)
+        if locks or group is not None:
+            xkb.lock(locks, locks, stroke.group)
         keycodes = [key for mask, key in keymap.level_keys.items() if mask & stroke.modifiers] + [
             stroke.keycode
         ]
         for keycode in keycodes:
             xkb.send(keycode, down=True)
-        return _Press(keycodes, num_lock, group)
+        return _Press(keycodes, locks, group)
 
     def _release(self, xkb: Xkb, press: _Press) -> None:
         *modifiers, keycode = press.keycodes
         xkb.send(keycode, down=False)
         for modifier in set(modifiers) - self.held_keycodes():
             xkb.send(modifier, down=False)
-        if press.num_lock or press.group is not None:
-            xkb.lock(press.num_lock, 0, press.group)
+        if press.locks or press.group is not None:
+            xkb.lock(press.locks, 0, press.group)
