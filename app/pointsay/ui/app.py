@@ -62,14 +62,14 @@ async def open_window() -> "MainPresenter":
 async def _run(app: QApplication, instance: Instance) -> None:
     closed = asyncio.Event()
     app.aboutToQuit.connect(closed.set)  # Cmd+Q, or logging out
-    wired = await open_window()
-    window, context, loop = wired.window, wired.context, asyncio.get_running_loop()
-    window.closed.connect(closed.set)
-    instance.wanted.connect(context.bring_forward)
-    if sys.platform != "win32":
+    if sys.platform != "win32":  # before loading, during which Qt would swallow a KeyboardInterrupt
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if signal.getsignal(number) != signal.SIG_IGN:  # not under nohup
-                loop.add_signal_handler(number, closed.set)
+                asyncio.get_running_loop().add_signal_handler(number, closed.set)
+    wired = await open_window()
+    window, context = wired.window, wired.context
+    window.closed.connect(closed.set)
+    instance.wanted.connect(context.bring_forward)
     try:
         with FaultReporter(window, context.stop).watching():
             if Tray.isSystemTrayAvailable():  # stock GNOME has none

@@ -84,4 +84,4 @@ def test_the_window_closes_in_order_when_its_terminal_does(desk, pointsay_home):
     process = desk.start(sys.executable, "-m", "pointsay")
     wait_until(lambda: any(window.own for window in desk.windows()), 90)
     process.send_signal(signal.SIGHUP)
-    assert process.wait(90) in (0, 4)  # 4 if it was still starting
+    assert process.wait(90) == 0
