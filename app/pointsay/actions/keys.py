@@ -90,16 +90,22 @@ _SPELLINGS = {
 _ALIASES = {spelling: key for key, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 
 
-def key_name(spelling: str) -> str:
+def find_key(spelling: str) -> str | None:
     """The CLA name of a key, however it is spelt: `Return` gives `enter`."""
+    name = _squeezed(spelling)
+    return name if name in KEYS else _ALIASES.get(name)
+
+
+def _squeezed(spelling: str) -> str:
     name = spelling.lower()
-    if len(name) > 1:
-        name = re.sub(r"[\s_-]", "", name)
-    if name in KEYS:
+    return re.sub(r"[\s_-]", "", name) if len(name) > 1 else name
+
+
+def key_name(spelling: str) -> str:
+    """As `find_key`, but a key that there is not is an error."""
+    if name := find_key(spelling):
         return name
-    if name in _ALIASES:
-        return _ALIASES[name]
-    close = difflib.get_close_matches(name[:40], sorted(KEYS), n=1)
+    close = difflib.get_close_matches(_squeezed(spelling)[:40], sorted(KEYS), n=1)
     hint = f"Did you mean {close[0]!r}?" if close else "Use a name such as enter, tab, f5 or ctrl+s."
     raise BadInput(f"There is no key called {spelling[:40]!r}. {hint}")
 

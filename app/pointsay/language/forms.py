@@ -1,4 +1,4 @@
-"""One sentence, with no joint left in it, against the forms of a table.
+"""One sentence against the forms of a table.
 
 A form's `do` is a verb, or one of these:
 `step`         what stands in `{step}`, which the other words only wrap, as "please" does
@@ -7,43 +7,31 @@ A form's `do` is a verb, or one of these:
 `description`  no form, but the description of something to click
 `label`        a click on exactly these words
 `refuse`       a refusal, whose `why` is one of `refusals.py`
+
+`command = true` says that its verb begins no label, so that it is a step wherever it stands; `label = true` lets
+the whole sentence be a label all the same. `joins = true` keeps the sentence from being cut at its "and".
+`after_value` says what closing words mean after text without quotes: `keep` them in the text, or `ask` for quotes.
+A remark with `reason = true` may be left out. `building.py` has the keys that fill a step.
 """
 
-import re
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
-from pointsay.actions.cla import MAX_MILLISECONDS, MAX_TEXT
 from pointsay.actions.keys import parse_chord
 from pointsay.errors import BadInput
 from pointsay.grounding.result import checked_description
 from pointsay.language import slots
+from pointsay.language.building import CLICKS, built
 from pointsay.language.patterns import Capture, Effort, Sequence, matches
 from pointsay.language.refusals import reason
-from pointsay.language.step import DEFAULT_NOTCHES, MAX_NOTCHES, MAX_PRESSES, Step, Verb, quoted
-from pointsay.language.table import Form, Table, mentions_secret
+from pointsay.language.step import Step, Verb, quoted
+from pointsay.language.table import Form, Table
 from pointsay.language.tokens import Words, written
 
 MAX_NESTING = 12
-MAX_CLICKS = 20
 
-_SHORTCUT_KEY = "command" if sys.platform == "darwin" else "ctrl"
-_CLICKS: tuple[Verb, ...] = ("click", "double-click", "triple-click", "right-click", "middle-click")
-_POINTED: tuple[Verb, ...] = (
-    *_CLICKS,
-    "hover",
-    "type",
-    "clear",
-    "tick",
-    "untick",
-    "choose",
-    "set",
-    "select",
-    "open",
-)
-_POINTED += ("read", "wait for", "expect", "scroll to")
+_UNPLACED: tuple[Verb, ...] = ("menu", "drag", "select range", "switch to", "launch", "close", "save table")
 
 
 @dataclass(frozen=True)
@@ -58,6 +46,7 @@ class Reading:
     lead: Words = ()  # the verb, which "and Town to York" leaves out
     loose: int = 0  # how many of its words are not the table's own
     open_ended: bool = False  # it ends in a value without quotes
+    joins: bool = False  # it is one step, though it reads as two
 
 
 @dataclass(frozen=True)
@@ -84,6 +73,11 @@ class FormReader:
             self._read[words] = next((reading for reading in readings if reading), None)
             self._depth -= 1
         return self._read[words]
+
+    def continuation(self, words: Words) -> Reading | None:
+        """By the forms that are steps only after another step."""
+        readings = (self._by_pattern(*each, words) for each in _possible(self.table.continuations, words))
+        return next((reading for reading in readings if reading), None)
 
     def describing(self, words: Words) -> Reading:
         """The words as something to click, unless they hold more than that."""
@@ -149,9 +143,10 @@ class FormReader:
             if slot.type in slots.VALUES:
                 doubt += self.table.holds("relation", part) - (slots.literal(part, self.table) is not None)
             elif slot.type in slots.DESCRIPTIONS and found.fields.keys() & {"text", "values"}:
-                kind = self.table.kind_of(part)
-                doubt += self.table.holds("relation", part) and not self.table.holds("area", part)
-                doubt -= bool(kind) and kind != "area"
+                if self.table.holds("relation", part):
+                    doubt += not any(self.table.holds(kind, part) for kind in ("area", "window", "part"))
+                else:
+                    doubt -= self.table.kind_of(part) not in ("", "area", "window", "part")
         return loose, doubt
 
     def _leftover(self, words: Words) -> str:
@@ -182,7 +177,7 @@ class FormReader:
                 return None
         if "keys" in found.fields:
             if any(
-                step.verb not in (*_CLICKS, "hover", "drag", "scroll", "select") or step.values
+                step.verb not in (*CLICKS, "hover", "drag", "scroll", "select") or step.values
                 for step in inner.steps
             ):
                 return Reading(problem=reason("held"), loose=inner.loose)
@@ -208,7 +203,7 @@ class FormReader:
                 steps.append(replace(step, target=found.fields["place"]))
             elif step.verb == "choose" and not step.target and len(step.values) == 1:
                 steps.append(Step("select", f"{quoted(step.values[0])} {place}"))
-            elif step.verb in _POINTED and step.target:
+            elif step.target and step.verb not in _UNPLACED:
                 steps.append(replace(step, target=f"{step.target} {place}"))
             else:
                 return Reading(problem=reason("place"), loose=inner.loose)
@@ -228,13 +223,17 @@ class FormReader:
             if checked and (problem := self._leftover(words[start:end])):
                 return Reading(problem=problem, command=form.command, loose=loose)
         try:
-            steps = self._steps(cast(Verb, form.do), form.given | found.fields, parts)
+            steps = built(cast(Verb, form.do), form.given | found.fields, parts, self.table)
         except BadInput as error:
             return Reading(problem=str(error), command=form.command, loose=loose)
         last, _, end = found.captures[-1] if found.captures else (None, 0, 0)
         open_ended = bool(last and last.field == "text" and last.type in slots.VALUES and end == len(words))
         label = ""
-        if not form.command and could_be_label(words) and not any(step.secret for step in steps):
+        if (
+            form.given.get("label", not form.command)
+            and could_be_label(words)
+            and not any(step.secret for step in steps)
+        ):
             label = " ".join(written(words).split())
         return Reading(
             steps,
@@ -242,88 +241,9 @@ class FormReader:
             command=form.command,
             lead=words[: found.captures[0][1]] if found.captures else (),
             loose=loose,
+            joins=form.given.get("joins", False),
             open_ended=open_ended and slots.quoted(words[-1:], self.table) is None,
         )
-
-    def _steps(self, verb: Verb, fields: dict[str, Any], parts: dict[str, Words]) -> tuple[Step, ...]:
-        times, then_press = fields.get("times", 1), fields.get("then_press")
-        if not 1 <= times <= MAX_CLICKS:
-            raise BadInput(f"Click from 1 to {MAX_CLICKS} times in one step.")
-        step = _checked(_step(verb, fields))
-        if (
-            verb in ("type", "set")
-            and "{" not in step.text
-            and self._is_secret_field(parts.get("target", ()))
-        ):
-            # A flow may hold `type "…" into the PIN box`, and may not hold a secret: the field decides then.
-            as_in_flows = (
-                verb == "type"
-                and slots.quoted(parts.get("text", ())[:1] or parts["target"], self.table) is not None
-            )
-            step = replace(step, verb="type", secret=step.secret or not as_in_flows)
-        targets = self._targets(verb, parts["target"], fields) if "target" in parts else [step.target]
-        steps = tuple(replace(step, target=target) for target in targets) * times
-        return (*steps, Step("press", keys=(then_press,))) if then_press else steps
-
-    def _is_secret_field(self, target: Words) -> bool:
-        """As "the new password box" is, and "Token expiry" is not."""
-        ends = (self.table.end_of("secret", target, at) for at in range(len(target)))
-        return any(
-            end
-            and (
-                end == len(target)
-                or self.table.end_of("field", target, end)
-                or self.table.end_of("relation", target, end)
-            )
-            for end in ends
-        ) or (len(target) == 1 and mentions_secret(target[0].text))
-
-    def _targets(self, verb: Verb, words: Words, fields: dict[str, Any]) -> list[str]:
-        """Each thing in "tick A, B and C". Ticking one box twice does no harm, so there a lone "and" is enough."""
-        items = slots.listed(words, self.table)
-        whole = [" ".join(written(words).split())]
-        if (
-            len(items) == 1
-            or verb not in (*_CLICKS, "tick", "untick", "clear", "select")
-            or "values" in fields
-        ):
-            return whole
-        if self.table.holds("between", words):
-            return whole
-        several = fields.get("several") or all(slots.quoted(item, self.table) is not None for item in items)
-        articles = [bool(self.table.end_of("article", item)) for item in items]
-        if verb in ("tick", "untick", "clear"):
-            one_control = (
-                self.table.kind_of(items[-1]) and not any(articles[1:]) and not self.table.kind_of(items[0])
-            )
-            labels = not any(item[0].text[0].islower() for item in items[1:]) or words[0].text[0].islower()
-            several = (
-                several
-                or all(articles)
-                or (labels and not one_control and words[-len(items[-1]) - 1].key != ",")
-            )
-        else:
-            several = several or (
-                all(articles)
-                and all(self.table.kind_of(item) and not self.table.holds("relation", item) for item in items)
-            )
-        plain = slots.is_plain_list(words, self.table) and not self.table.kind_of(items[-1])
-        if not (several or plain):
-            return whole
-        # A place after the last item is the place of them all.
-        last = items[-1]
-        at = next(
-            (at for at in range(1, len(last) - 1) if self.table.end_of("place_relation", last, at)), len(last)
-        )
-        place = (
-            ""
-            if any(self.table.holds("place_relation", item[1:]) for item in items[:-1])
-            else written(last[at:])
-        )
-        return [
-            *(" ".join(f"{written(item)} {place}".split()) for item in items[:-1]),
-            " ".join(written(last).split()),
-        ]
 
 
 def _possible(forms: list[Form], words: Words) -> Iterator[tuple[Form, Sequence]]:
@@ -344,34 +264,3 @@ def _why(form: Form, found: _Match) -> str:
         except BadInput as error:
             return str(error)
     return reason(form.given["why"])
-
-
-def _step(verb: Verb, fields: dict[str, Any]) -> Step:
-    given = {name: value for name, value in fields.items() if name in Step.__dataclass_fields__}
-    if verb == "scroll":
-        given.setdefault("count", DEFAULT_NOTCHES)
-    if "range" in fields:
-        given["target"], given["destination"] = re.split("[:-]", fields["range"])
-    if "shortcut" in fields:
-        given["keys"] = (_SHORTCUT_KEY, fields["shortcut"])
-    if isinstance(given.get("values"), str):
-        given["values"] = (given["values"],)
-    if "first" in fields:
-        given["values"] = (fields["first"], *given["values"])
-    return Step(verb, **given)
-
-
-def _checked(step: Step) -> Step:
-    for words in (step.target, step.destination, step.until, step.next_page, *step.values):
-        if words:
-            checked_description(words)
-    if "" in step.values:
-        raise BadInput('An option or a menu item cannot be empty. Write: choose "Germany" in Country')
-    if len(step.text) > MAX_TEXT:
-        raise BadInput(f"The text is longer than {MAX_TEXT:,} characters. Type it in parts.")
-    what, most = ("Scroll", MAX_NOTCHES) if step.verb == "scroll" else ("Press a key", MAX_PRESSES)
-    if not 1 <= step.count <= most:
-        raise BadInput(f"{what} from 1 to {most} times in one step.")
-    if not 0 <= step.seconds * 1000 <= MAX_MILLISECONDS:
-        raise BadInput('A wait lasts from 0 seconds to an hour, as in "wait 2s".')
-    return step

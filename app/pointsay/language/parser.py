@@ -13,7 +13,7 @@ from pointsay.language.one_step import parse_sentence, split_steps
 from pointsay.language.patterns import Effort
 from pointsay.language.refusals import reason
 from pointsay.language.step import MAX_NOTCHES, Step
-from pointsay.language.table import mentions_secret, tables
+from pointsay.language.table import Table, mentions_secret, tables
 from pointsay.language.tokens import Words, outside_quotes, tokenize, written
 
 __all__ = [
@@ -63,10 +63,11 @@ def parse_line(line: str) -> tuple[Clause, ...]:
     for sentence in _sentences(tokenize(line)):
         reader, parts = _parts(sentence, readers, previous)
         for words, previous in parts:
-            steps = None if previous.problem else _in_context(previous.steps, clauses, reader)
-            if steps is None:
+            before = clauses[-1].steps[-1] if clauses else Step("wait")
+            clause = None if previous.problem else _clause(words, previous, before, reader.table)
+            if clause is None:
                 raise _refusal(previous.problem or reason("pronoun"), clauses, line)
-            clauses.append(Clause(written(words), steps, previous.label))
+            clauses.append(clause)
     return tuple(clauses)
 
 
@@ -109,14 +110,14 @@ class _Splitter:
     def __init__(self, reader: FormReader, words: Words) -> None:
         self._reader = reader
         self._words = words
-        self._known: dict[tuple[int, Words], list[_Part] | None] = {}
+        self._known: dict[tuple[int, Words | None], list[_Part] | None] = {}
         ends = ((at, reader.table.end_of("joint", words, at)) for at in range(1, len(words)))
         self._joints = [
             (at, end or at) for at, end in ends if (end or "\n" in words[at].gap) and end < len(words)
         ]
 
     def parts(self, start: int, previous: Reading | None) -> list[_Part] | None:
-        key = (start, previous.lead if previous else ())
+        key = (start, previous.lead if previous else None)
         if key not in self._known:
             self._known[key] = self._split(start, previous)
         return self._known[key]
@@ -127,7 +128,12 @@ class _Splitter:
             if not first or first.problem or _is_half_a_chord(first):
                 continue
             rest = self.parts(end, first)
-            if rest and not self._runs_on(start, at, rest[0]):
+            if not rest:
+                continue
+            both = self._words[start : end + len(rest[0][0])]
+            if (joined := self._reader.read(both)) and joined.joins:
+                return [(both, joined), *rest[1:]]
+            if not self._runs_on(start, at, rest[0]):
                 return [(self._words[start:at], first), *rest]
         whole = self._step(start, len(self._words), previous)
         return [(self._words[start:], whole)] if whole else None
@@ -136,6 +142,8 @@ class _Splitter:
         words = self._words[start:end]
         reading = self._reader.read(words)
         if reading and not reading.described:
+            return reading
+        if previous and not words[0].text.istitle() and (reading := self._reader.continuation(words)):
             return reading
         if not (previous and previous.lead and _takes_more(previous.steps[-1])):
             return None
@@ -176,38 +184,43 @@ def _is_half_a_chord(reading: Reading) -> bool:
 
 
 def _as_one_label(words: Words, parts: list[_Part]) -> list[_Part]:
-    """ "Click Save and close window" is two steps, unless a button says just that."""
-    first = parts[0][1]
-    if len(parts) == 1 or any(reading.problem or reading.command for _, reading in parts[1:]):
+    """The two steps of "click Save and close window" are one clause, since a button may say just that."""
+    readings = [reading for _, reading in parts]
+    steps = tuple(step for reading in readings for step in reading.steps)
+    if len(parts) == 1 or any(each.problem or each.command for each in readings[1:]):
         return parts
-    label = words if first.label else words[len(first.lead) :] if first.steps[0].verb == "click" else ()
-    steps = tuple(step for _, reading in parts for step in reading.steps)
     if (
-        not label
-        or not could_be_label(label)
-        or any(step.secret or step.keys for step in steps[:1])
-        or any(step.secret for step in steps)
+        any(step.text for step in steps)
+        or steps[0].keys
+        or not (readings[0].label or steps[0].verb == "click")
     ):
         return parts
-    loose = sum(reading.loose for _, reading in parts)
+    label = words if readings[0].label else words[len(readings[0].lead) :]
+    if not could_be_label(label):
+        return parts
+    loose = sum(reading.loose for reading in readings)
     return [(words, Reading(steps, label=" ".join(written(label).split()), loose=loose))]
 
 
-def _in_context(
-    steps: tuple[Step, ...], clauses: list[Clause], reader: FormReader
-) -> tuple[Step, ...] | None:
-    """With the target that a step takes over from the one before it. None if "it" stands for nothing."""
-    done = [clauses[-1].steps[-1]] if clauses else [Step("wait")]
-    for step in steps:
-        before = done[-1]
-        if step.target in reader.table.phrases.get("pronoun", ()):
+def _clause(words: Words, reading: Reading, before: Step, table: Table) -> Clause | None:
+    """With what each step takes over from the one before it. None if "it" stands for nothing."""
+    steps = []
+    for step in reading.steps:
+        if step.target in table.phrases.get("pronoun", ()):
             if not before.target or before.values or before.destination:
                 return None
             step = replace(step, target=before.target)
         elif step.verb == "type" and not step.target and before.verb == "clear":
             step = replace(step, target=before.target)  # a field that was empty already has not been clicked
-        done.append(step)
-    return tuple(done[1:])
+        if (
+            step.verb == "type"
+            and reading.open_ended
+            and "{" not in step.text
+            and step.target in ("", before.target)
+        ):
+            step = replace(step, secret=step.secret or mentions_secret(before.target))
+        steps.append(before := step)
+    return Clause(written(words), tuple(steps), "" if any(step.secret for step in steps) else reading.label)
 
 
 def _refusal(problem: str, clauses: list[Clause], line: str) -> BadInput:

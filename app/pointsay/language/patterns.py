@@ -62,7 +62,7 @@ def _first_words(sequence: Sequence) -> frozenset[str] | None:
     if not sequence or isinstance(sequence[0], Slot):
         return None
     if isinstance(sequence[0], str):
-        return frozenset(sequence[:1])
+        return frozenset([sequence[0]])
     words = frozenset(sequence[0].by_word)
     for option in sequence[0].others:
         if (more := _first_words(option + sequence[1:])) is None:

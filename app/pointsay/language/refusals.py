@@ -13,7 +13,7 @@ _REASONS = {
     f"Elsewhere write: wait for Accept, then click Accept. {_IF_LABEL}",
     "choice": f"That leaves open which is meant. Name each one: tick Email, Post and SMS. {_IF_LABEL}",
     "task": 'That is a goal, not a step. Say its steps, as in: type "Ada" into Name, then click Save. '
-    "Or give it to a model as a task.",
+    f"Or give it to a model as a task. {_IF_LABEL}",
     "second": "That holds a second action, which is not understood. Give each its own step: click Save, then "
     f"click Close. {_IF_LABEL}",
     "value": 'That holds a value, which a click would drop. Write: type "Ada" into Name, or: set Country to "Sweden"',

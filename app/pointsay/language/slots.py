@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from itertools import pairwise
 
-from pointsay.actions.keys import MODIFIERS, key_name, parse_chord
-from pointsay.errors import BadInput
+from pointsay.language import key_slots
 from pointsay.language.table import Table
 from pointsay.language.tokens import VARIABLE, Words, has_stray_quote, written
 
@@ -89,7 +87,7 @@ def _remark(words: Words, table: Table) -> str | None:
 
 def _purpose(words: Words, table: Table) -> str | None:
     """What a step is for. It holds no value, which would be lost."""
-    valued = any(literal((token,), table) is not None or _FILE.fullmatch(token.text) for token in words)
+    valued = any(literal((token,), table) is not None or is_file((token,)) for token in words)
     return None if valued or table.holds("acting", words) else written(words)
 
 
@@ -115,7 +113,11 @@ def _value(words: Words, table: Table) -> str | None:
     """Text with or without quotes. "Your name" and "field for the date" speak of a value, and are none."""
     if (text := quoted(words, table)) is not None:
         return text
-    if not all(token.key for token in words) or has_stray_quote(words) or words[-1].key == ",":
+    if (
+        not all(token.key for token in words)
+        or has_stray_quote(words)
+        or table.end_of("unfinished", words[-1:])
+    ):
         return None
     if words[0].text.islower() and len(words) > 1 and table.end_of("determiner", words):
         return None
@@ -178,61 +180,15 @@ def _items(words: Words, table: Table) -> tuple[str, ...] | None:
     return tuple(items)
 
 
+def _labels(words: Words, table: Table) -> tuple[str, ...] | None:
+    """The same, where the words might go on to describe a place or a purpose."""
+    described = table.holds("article", words) or table.holds("purpose", words) or words[0].text[0].islower()
+    return None if described else _items(words, table)
+
+
 def _path(words: Words, table: Table) -> tuple[str, ...] | None:
     items = _items(words, table)
     return items if items and len(items) > 1 else None
-
-
-def _keys(words: Words, table: Table) -> tuple[str, ...] | None:
-    """A key or a chord: ctrl+s, Ctrl-S, control and S."""
-    text = written(words) if (content := words[0].content) is None or len(words) > 1 else content
-    with suppress(BadInput):
-        return tuple(parse_chord(text))
-    names = [
-        name
-        for token in words
-        if not table.end_of("and", (token,))
-        for name in re.split(r"(?<=\w)-", token.text)
-    ]
-    with suppress(BadInput):
-        held = 0
-        while held < len(names) - 1 and _is_modifier(names[held]):
-            held += 1
-        if held:
-            return (*map(key_name, names[:held]), key_name(" ".join(names[held:])))
-    return None
-
-
-def _key(words: Words, table: Table) -> tuple[str, ...] | None:
-    """The same, but "Next" and "Print" are buttons, though keys have those names too."""
-    keys = _keys(words, table)
-    if keys and table.end_of("label_and_key", words) == len(words) and (written(words),) != keys:
-        return None
-    return keys if words[0].key or (keys and len(keys) > 1) or _sure_key(words, table) else None
-
-
-def _chord(words: Words, table: Table) -> tuple[str, ...] | None:
-    keys = _keys(words, table) if re.search(r"\w ?\+", written(words)) else None
-    return keys if keys and len(keys) > 1 and keys[0] in MODIFIERS else None
-
-
-def _sure_key(words: Words, table: Table) -> tuple[str, ...] | None:
-    """A chord, or a key that no button is named after."""
-    keys = _keys(words, table)
-    sure = r"enter|esc(ape)?|tab|space|backspace|page(up|down)|up|down|left|right|f\d+"
-    named = keys and re.fullmatch(sure, keys[0]) and not table.end_of("label_and_key", words)
-    return keys if keys and (named or (len(keys) > 1 and keys[0] in MODIFIERS)) else None
-
-
-def _held(words: Words, table: Table) -> tuple[str, ...] | None:
-    keys = _keys(words, table)
-    return keys if keys and MODIFIERS.issuperset(keys) else None
-
-
-def _is_modifier(name: str) -> bool:
-    with suppress(BadInput):
-        return key_name(name) in MODIFIERS
-    return False
 
 
 def _number(words: Words, table: Table) -> float | None:
@@ -268,6 +224,10 @@ def _shaped(shape: re.Pattern[str]) -> Callable[[Words, Table], str | None]:
 def _variable(words: Words, table: Table) -> str | None:
     name = _shaped(re.compile(rf"{VARIABLE}|\w+"))(words, table)
     return name and name.strip("{}").strip()
+
+
+def is_file(words: Words) -> bool:
+    return len(words) == 1 and _FILE.fullmatch(words[0].text) is not None
 
 
 def listed(words: Words, table: Table) -> list[Words]:
@@ -314,6 +274,7 @@ VALUES: dict[str, Callable[[Words, Table], object]] = {
     "values": _values,
     "all_quoted": _all_quoted,
     "items": _items,
+    "labels": _labels,
     "path": _path,
 }
 READERS: dict[str, Callable[[Words, Table], object]] = {
@@ -324,11 +285,7 @@ READERS: dict[str, Callable[[Words, Table], object]] = {
     "word": lambda words, table: written(words) if len(words) == 1 and words[0].key else None,
     "remark": _remark,
     "purpose": _purpose,
-    "keys": _keys,
-    "key": _key,
-    "chord": _chord,
-    "sure_key": _sure_key,
-    "held": _held,
+    **key_slots.READERS,
     "number": _number,
     "count": _count,
     "seconds": _seconds,
@@ -342,5 +299,4 @@ READERS: dict[str, Callable[[Words, Table], object]] = {
     "range": _shaped(re.compile(rf"{_CELL}[:-]{_CELL}")),
     "symbol": _shaped(re.compile(r"[^\w\s]{1,3}")),
     "bullet": _shaped(re.compile(r"\(?\d{1,2}\)|[a-z]\)|[-*•]")),
-    "with_plus": lambda words, table: written(words) if re.search(r"\S ?\+", written(words)) else None,
 }

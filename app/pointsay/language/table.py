@@ -3,7 +3,7 @@
 import re
 import tomllib
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -32,8 +32,19 @@ class Table:
         self._compound = re.compile(rf"(.+)([-+])({suffixes})", re.IGNORECASE) if suffixes else None
         fixed = [tuple(token.key for token in tokenize(phrase)) for phrase in self.phrases.get("fixed", ())]
         self._fixed = Choice(list(fixed))
-        self.forms = [self._form(dict(entry)) for entry in content["forms"]]
-        self.leftovers = [self._form(dict(entry)) for entry in content.get("leftovers", ())]
+        self._content = content
+
+    @cached_property
+    def forms(self) -> list[Form]:
+        return self._forms("forms")
+
+    @cached_property
+    def continuations(self) -> list[Form]:
+        return self._forms("continuations")
+
+    @cached_property
+    def leftovers(self) -> list[Form]:
+        return self._forms("leftovers")
 
     def prepared(self, words: Words) -> Words:
         """With "ctrl-click" as two tokens, and a fixed phrase such as "terms and conditions" as one."""
@@ -94,6 +105,9 @@ class Table:
             return self._list(name)
 
         return compiled(pattern, keys, named)
+
+    def _forms(self, section: str) -> list[Form]:
+        return [self._form(dict(entry)) for entry in self._content.get(section, ())]
 
     def _form(self, entry: dict[str, Any]) -> Form:
         do, say, command = entry.pop("do"), entry.pop("say"), entry.pop("command", False)
