@@ -17,6 +17,7 @@ COMMANDS = {
     "demo": ("demo", "open a practice window and do a few described steps on it"),
     "locate": ("locate", "find something on the screen or in a picture, without acting"),
     "describe": ("describe", "give words that find the thing at a point, and nothing else"),
+    "table": ("table", "write the table that shows to a CSV or .xlsx file, without acting"),
     "do": ("do", "carry out one sentence, such as 'click the Save button'"),
     "run": ("run", "replay a flow, once or for every row of a spreadsheet"),
     "eval": ("evaluate", "score a set of cases"),
