@@ -10,11 +10,11 @@ from statistics import median
 
 import numpy as np
 
-from pointsay.perception.boxes import enclose
-from pointsay.tables.fragments import Fragment, ReadRow
+from pointsay.tables.fragments import Fragment, ReadRow, written
 from pointsay.tables.table import Cell, Doubt, Table
 
 _SMALL_L = re.compile(r"(?<!\S)l(?=[a-z])")  # many fonts draw it just like a capital I
+_TICKS = dict.fromkeys("✓✔√☑", "yes") | dict.fromkeys("✗✘✕✖×xX☐", "no")
 _BOXES = {"yes": "☑", "no": "☐"}
 
 
@@ -41,9 +41,9 @@ def tabulate(rows: Sequence[ReadRow], above: ReadRow | None, unit: int) -> Table
     if len(rows) > 1 and len(rows[1].walls) >= 2 and is_sheet(rows[:1]):
         above, rows = rows[0], rows[1:]
     in_sheet, notes = bool(above and is_sheet([above])), []
-    rows, numbers = _without_row_numbers(rows, in_sheet)
+    rows, jumps = _without_row_numbers(rows, above, in_sheet)
     if not in_sheet:  # a sheet's rows may be filtered
-        notes += [f"The row numbers jump from {a} to {b}." for a, b in pairwise(numbers) if b != a + 1][:1]
+        notes += [f"The row numbers jump from {a} to {b}." for a, b in jumps[:1]]
     rows = [row for row in rows if any(each.kind != "picture" or each.text for each in row.fragments)]
     if not rows:
         return Table((), ())
@@ -53,15 +53,14 @@ def tabulate(rows: Sequence[ReadRow], above: ReadRow | None, unit: int) -> Table
         if len(rows) > 1 and len(rows[0].fragments) > 2 and len({f.text for f in rows[0].fragments}) == 1:
             rows = rows[1:] if rows[0].fragments[0].text.lower().startswith(("filter", "search")) else rows
     walls = _walls(rows, unit)
-    columns = _columns(rows, walls, unit)
-    if not heading and above and not in_sheet and _heads(above, columns):
+    columns = _columns(rows, heading or above, walls, unit)
+    if not heading and above and not in_sheet and _heads(above, columns, unit):
         heading = above
     if heading:
         _place_headings(heading, columns, walls, unit)
     columns = [each for each in _merged(columns, walls, unit, bool(heading)) if _is_data(each, bool(heading))]
-    body = zip(
-        *([_cell(each, at) for at in range(len(rows))] for each in map(_settled, columns)), strict=True
-    )
+    columns = [_settled(each, len(rows)) for each in columns]
+    body = zip(*([_cell(each, at) for at in range(len(rows))] for each in columns), strict=True)
     headings = (
         tuple(_joined([f for f in each.heading if f.kind == "text"]) for each in columns) if heading else ()
     )
@@ -80,20 +79,26 @@ def is_sheet(rows: Sequence[ReadRow]) -> bool:
     return False
 
 
-def _without_row_numbers(rows: list[ReadRow], in_sheet: bool) -> tuple[list[ReadRow], list[int]]:
-    """Those that a grid draws down its side, in a strip with no heading."""
+def _without_row_numbers(
+    rows: list[ReadRow], above: ReadRow | None, in_sheet: bool
+) -> tuple[list[ReadRow], list[tuple[int, int]]]:
+    """Those that a grid draws down its side, in a strip with no heading; and where they skip some."""
     edges = [next((x for x in row.walls if x >= row.fragments[0].box.right - 1), 0) for row in rows]
     edge = int(median(edges)) if edges else 0
-    texts = ["".join(each.text for each in row.fragments if each.box.centre.x < edge) for row in rows]
-    numbers = [int(text) for text in texts if text.isascii() and text.isdigit()]
-    in_order = sum(b == a + 1 for a, b in pairwise(numbers))
-    has_heading = bool(texts and re.search(r"\w\w|#", texts[0]) and not texts[0].isdigit())
-    if not in_sheet and (
-        has_heading or not in_order or in_order < 0.7 * (len(rows) - 2) or numbers[0] > len(rows) * 999
-    ):
+    sides = [[each for each in row.fragments if each.box.centre.x < edge] for row in rows]
+    texts = ["".join(each.text for each in side) for side in sides]
+    steps = [(int(a), int(b)) for a, b in pairwise(texts) if a.isdecimal() and b.isdecimal()]
+    jumps = [(a, b) for a, b in steps if b != a + 1]
+    is_in_order = len(steps) - len(jumps) >= max(1, 0.7 * (len(rows) - 2))
+    has_heading = bool(sides and sides[0])
+    if has_heading and texts[0].isdecimal() and above:
+        has_heading = any(each.box.centre.x < edge for each in above.fragments)
+    if not in_sheet and (has_heading or not is_in_order):
         return rows, []
-    kept = [row._replace(fragments=[f for f in row.fragments if f.box.centre.x >= edge]) for row in rows]
-    return kept, numbers
+    return [
+        row._replace(fragments=[f for f in row.fragments if f not in side])
+        for row, side in zip(rows, sides, strict=True)
+    ], jumps
 
 
 def _is_heading(first: ReadRow, rest: Sequence[ReadRow], in_sheet: bool) -> bool:
@@ -131,13 +136,13 @@ def _has_digits(fragment: Fragment) -> bool:
     return any(map(str.isdigit, fragment.text))
 
 
-def _heads(above: ReadRow, columns: list[_Column]) -> bool:
-    texts = [each for each in above.fragments if each.kind == "text"]
-    written = [each for each in columns if _has_text(each)]
+def _heads(above: ReadRow, columns: list[_Column], unit: int) -> bool:
+    texts = _heading_texts(above, columns, unit)
+    worded = [each for each in columns if _has_text(each)]
     nearest = {max(columns, key=lambda column: column.overlap(each)) for each in texts} if columns else set()
     is_wordy = sum(map(_has_digits, texts)) <= 0.3 * len(texts)
     return above.is_named_heading or (
-        is_wordy and len(nearest) >= max(2, 0.7 * len(written), 0.7 * len(texts))
+        is_wordy and len(nearest) >= max(2, 0.7 * len(worded), 0.7 * len(texts))
     )
 
 
@@ -156,12 +161,17 @@ def _walls(rows: Sequence[ReadRow], unit: int) -> list[int]:
     return sorted(walls)
 
 
-def _columns(rows: Sequence[ReadRow], walls: list[int], unit: int) -> list[_Column]:
+def _columns(rows: Sequence[ReadRow], heading: ReadRow | None, walls: list[int], unit: int) -> list[_Column]:
     """Parted where most rows have a gap. What reaches over one belongs to the column that it starts in."""
-    cuts = sorted({*walls, *_gutters(rows)})
+    gutters = [*_gutters(rows), *_narrow_gutters(rows, heading, unit)] if len(walls) < 3 else _gutters(rows)
+    cuts = sorted({*walls, *gutters})
     columns: dict[int, _Column] = {}
     for number, row in enumerate(rows):
-        for part in (part for each in row.fragments for part in _parted(each, cuts, unit)):
+        for part in (
+            part
+            for each in row.fragments
+            for part in _parted(each, gutters if len(walls) < 3 else row.walls, unit)
+        ):
             at = bisect(cuts, part.box.left + 1)
             right = min(part.box.right, cuts[at]) if at < len(cuts) else part.box.right
             own = _Column(part.box.left, right, {number: [part]})
@@ -190,39 +200,64 @@ def _gutters(rows: Sequence[ReadRow]) -> list[int]:
     return cuts
 
 
+def _narrow_gutters(rows: Sequence[ReadRow], heading: ReadRow | None, unit: int) -> list[int]:
+    """Those that no word reaches into, and that in some row are wider than a space."""
+    lines = [sorted(blob for each in row.fragments for blob in each.blobs or [each.box]) for row in rows]
+    is_covered = np.zeros(max(blob.right for line in lines for blob in line), bool)
+    for blob in (blob for line in lines for blob in line):
+        is_covered[blob.left : blob.right] = True
+    inner = [b.left - a.right for row in rows for each in row.fragments for a, b in pairwise(each.blobs)]
+    space = float(np.percentile([gap for gap in inner if gap >= 0.25 * unit] or [0.4 * unit], 30))
+    lines += [sorted(blob for each in heading.fragments for blob in each.blobs)] if heading else []
+    wide = [
+        (a.right, b.left) for line in lines for a, b in pairwise(line) if b.left - a.right > 1.7 * space + 1
+    ]
+    edges = np.flatnonzero(np.diff(is_covered, prepend=True)).tolist()
+    return [
+        (start + end) // 2
+        for start, end in zip(edges[::2], edges[1::2], strict=False)
+        if end - start >= 0.25 * unit
+        and len(rows) > 2
+        and any(
+            left < end and right > start and min(start - left, right - end) < unit for left, right in wide
+        )
+    ]
+
+
 def _parted(fragment: Fragment, cuts: list[int], unit: int) -> list[Fragment]:
-    """Two cells that nearly touch are read as one line, with a word that starts just where a column does."""
-    words = fragment.words
+    """Two cells that nearly touch are read as one line."""
+    blobs = fragment.blobs
     starts = [
         at
-        for at in range(1, len(words))
-        if any(
-            words[at - 1].box.right <= cut + 0.3 * unit and abs(words[at].box.left - cut) <= 0.3 * unit
-            for cut in cuts
-        )
-        and words[at].box.left - words[at - 1].box.right >= 0.5 * unit
+        for at, (a, b) in enumerate(pairwise(blobs), 1)
+        if b.left - a.right >= 0.25 * unit and any(a.right <= cut <= b.left for cut in cuts)
     ]
     if not starts:
         return [fragment]
-    groups = [words[a:b] for a, b in pairwise([0, *starts, len(words)])]
-    texts = [re.sub(r"\.{3,}", "…", " ".join(word.text for word in group)) for group in groups]
+    places = [-np.inf, *((blobs[at - 1].right + blobs[at].left) / 2 for at in starts), np.inf]
     doubt = fragment.doubt if fragment.doubt is Doubt.HARD_TO_READ else None
     return [
-        Fragment(
-            enclose(word.box for word in group),
-            "text",
-            text,
-            Doubt.CUT_SHORT if "…" in text else doubt,
-            group,
-        )
-        for text, group in zip(texts, groups, strict=True)
+        written(blobs[a:b], [letter for letter in fragment.letters if left <= letter.x < right], doubt)
+        for (a, b), (left, right) in zip(pairwise([0, *starts, len(blobs)]), pairwise(places), strict=True)
     ]
+
+
+def _heading_texts(heading: ReadRow, columns: list[_Column], unit: int) -> list[Fragment]:
+    """Parted at the gap nearest to each gutter that they reach over."""
+    texts, parts = [each for each in heading.fragments if each.kind == "text"], []
+    for text in texts:
+        gaps = [(a.right + b.left) // 2 for a, b in pairwise(text.blobs) if b.left - a.right >= 0.25 * unit]
+        gutters = [
+            (a.right + b.left) // 2 for a, b in pairwise(columns) if min(a.overlap(text), b.overlap(text)) > 0
+        ]
+        nearest = [(min(gaps, key=lambda gap: abs(gap - x)), x) for x in gutters if gaps]
+        parts += _parted(text, [gap for gap, x in nearest if abs(gap - x) <= unit], unit)
+    return parts
 
 
 def _place_headings(heading: ReadRow, columns: list[_Column], walls: list[int], unit: int) -> None:
     """A heading over nothing goes to a column beside it that has none, or else heads an empty one."""
-    cuts = [column.left - 1 for column in columns]
-    texts = [part for each in heading.fragments if each.kind == "text" for part in _parted(each, cuts, unit)]
+    texts = _heading_texts(heading, columns, unit)
     loose = []
     for text in texts:
         best = max(
@@ -255,7 +290,7 @@ def _merged(columns: list[_Column], walls: list[int], unit: int, has_headings: b
         last = merged[-1]
         both_headed = bool(last.heading and column.heading)
         is_text = _has_text(last) and _has_text(column)
-        is_close = is_text and column.left - last.right <= 1.2 * unit
+        is_close = has_headings and is_text and column.left - last.right <= 1.2 * unit
         is_shared = last.heading and any(column.overlap(each) > 0 for each in last.heading)
         takes_turns = has_headings and is_text and not last.cells.keys() & column.cells.keys()
         is_icon = bool(last.cells) and all(f.kind == "picture" for cell in last.cells.values() for f in cell)
@@ -279,14 +314,11 @@ def _is_data(column: _Column, has_headings: bool) -> bool:
     return _has_text(column) or sum(each.kind == "mark" for each in fragments) > 0.5 * len(fragments)
 
 
-def _settled(column: _Column) -> _Column:
+def _settled(column: _Column, count: int) -> _Column:
     """What cannot be told by its shape alone is judged by the rest of its column."""
     kinds = Counter(cell[0].kind for cell in column.cells.values() if len(cell) == 1)
-    alike = (
-        len({len(cell) for cell in column.cells.values()}) == 1
-        and not kinds["mark"]
-        and not _has_text(column)
-    )
+    looks = {tuple((each.box.width, each.box.height) for each in cell) for cell in column.cells.values()}
+    alike = len(looks) == 1 and len(column.cells) == count and not kinds["mark"] and not _has_text(column)
     is_numeric = sum(
         bool(re.fullmatch(r"[\d.,]+", cell[0].text)) for cell in column.cells.values()
     ) > 0.7 * len(column.cells)
@@ -304,6 +336,8 @@ def _settled(column: _Column) -> _Column:
             cell.clear()
         elif len(cell) > 1:
             continue
+        elif first.kind != "mark" and first.text in _TICKS and kinds["mark"]:
+            cell[0] = Fragment(first.box, "mark", _TICKS[first.text])
         elif first.kind == "picture" and first.text and kinds["text"] > kinds["mark"] + kinds["picture"]:
             cell[0] = first._replace(kind="text", doubt=Doubt.HARD_TO_READ)
         elif first.kind == "text" and is_numeric and first.text == "I":

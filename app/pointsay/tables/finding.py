@@ -118,7 +118,7 @@ def _fits(known: list[DrawnRow], row: DrawnRow, unit: int) -> bool:
             and len(row.pieces) <= 2
             and is_in_step
             and is_narrow
-            and (usual <= 2 or len(steps) > 1)
+            and (usual <= 2 or len(steps) > 1 or row.is_under_rule)
         )
     return aligned >= (0.5 if len(known) > 2 else 0.6) * len(row.pieces) and aligned >= 0.25 * usual
 

@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 
 from pointsay.perception.boxes import Pixels, crop, enclose, smallest_around, stack
 from pointsay.perception.cache import CropCache
-from pointsay.perception.elements import TOGGLES, Reading, Role, State, Word
+from pointsay.perception.elements import TOGGLES, Reading, Role, State
 from pointsay.perception.icons import IconModel
 from pointsay.perception.icons.concepts import Weights
 from pointsay.perception.ocr.line_images import CAREFUL
@@ -31,6 +31,8 @@ _MARKS = {
 }
 _CELL_ROLES = ("table cell", "column header", "table column header", "row header", "list item")
 _FILLING = re.compile("(?![0-9]{2})[02-9A-HK-Za-hkm-qsu-z]{2}")  # letters that leave no gap of their own
+_SIGNS = re.compile("[A-Za-z0-9#%&@?$€£]+[+-]?")
+_NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _ELLIPSIS = re.compile(r" ?(?:…|\.{3,})")
 
 
@@ -41,7 +43,15 @@ class Fragment(NamedTuple):
     kind: Literal["text", "mark", "picture"]
     text: str = ""  # of a mark, "yes" or "no"; of a picture, what it says if it is really a letter
     doubt: Doubt | None = None
-    words: tuple[Word, ...] = ()
+    blobs: tuple[Box, ...] = ()  # with `letters`, by which it is parted if it turns out to be two cells
+    letters: tuple[Letter, ...] = ()
+
+
+def written(blobs: Sequence[Box], letters: Sequence[Letter], doubt: Doubt | None) -> Fragment:
+    text = " ".join("".join(letter.text for letter in letters).split())
+    is_cut = bool(_ELLIPSIS.search(text) or re.fullmatch("#{2,}", text))
+    doubt = Doubt.CUT_SHORT if is_cut else doubt if text else Doubt.HARD_TO_READ
+    return Fragment(enclose(blobs), "text", _ELLIPSIS.sub("…", text), doubt, tuple(blobs), tuple(letters))
 
 
 class ReadRow(NamedTuple):
@@ -130,7 +140,10 @@ class FragmentReader:
             best, differ = _weakest(readings[at]), _spelt(worse) != _spelt(readings[at])
             if best < _LEGIBLE - 0.15 * (not differ) or (differ and best < 0.85):
                 doubtful.add(at)
-        return [(each, Doubt.HARD_TO_READ if at in doubtful else None) for at, each in enumerate(readings)]
+        return [
+            (_narrowed(each), Doubt.HARD_TO_READ if at in doubtful else None)
+            for at, each in enumerate(readings)
+        ]
 
     def _fragment(
         self, pixels: Pixels, line: Line, letters: list[Letter], doubt: Doubt | None, unit: int
@@ -149,17 +162,25 @@ class FragmentReader:
                 return Fragment(box, "text", "I", Doubt.HARD_TO_READ)
             if (digit := as_digit(glyph, letters, unit)) is not letters:
                 letters, doubt = digit, None
-            is_narrow = box.width <= 0.8 * box.height and box.height <= 1.3 * unit and iconness(glyph) < 0.9
-            if not is_writing(glyph, letters, unit) and not (is_narrow and _spelt(letters).isalnum()):
-                return _icon(pixels, glyph, _spelt(letters))
+            spelt, is_letter_high = _spelt(letters), 0.55 * unit <= box.height <= 1.25 * unit
+            is_narrow = box.width <= 0.8 * box.height and iconness(glyph) < 0.9 and spelt.isalnum()
+            icon = _icon(pixels, glyph, spelt)
+            is_plain = icon.kind != "mark" and confidence(letters) > 0.9 and _SIGNS.fullmatch(spelt)
+            if spelt == "#" and is_letter_high:  # its two forms share the model's confidence
+                return written(line, letters, None)
+            if not is_writing(glyph, letters, unit) and not (is_letter_high and (is_narrow or is_plain)):
+                return icon
+            if len(spelt) == 1 and spelt.lower() in "cosuvwxz":  # its two forms differ only in size
+                case = str.upper if box.height >= 0.8 * unit else str.lower
+                letters = [letter._replace(text=case(letter.text)) for letter in letters]
         if len(letters) > 1 and letters[-1].text == "|":  # the frame of a spreadsheet's current cell
-            letters, box = letters[:-1], box._replace(right=box.right - 2)
-        words = _words(line, letters, unit)
-        text = " ".join(word.text for word in words)
-        if not text or (confidence(letters) < 0.5 and box.height > 1.5 * unit):
+            letters, line = (
+                letters[:-1],
+                [*line[:-1], line[-1]._replace(right=max(box.right - 2, line[-1].left))],
+            )
+        if confidence(letters) < 0.5 and box.height > 1.5 * unit:
             return Fragment(box, "picture")
-        is_cut = bool(_ELLIPSIS.search(text)) or bool(re.fullmatch("#{2,}", text))
-        return Fragment(box, "text", _ELLIPSIS.sub("…", text), Doubt.CUT_SHORT if is_cut else doubt, words)
+        return written(line, _spaced(line, letters, unit), doubt)
 
 
 def has_switches(reading: Reading, area: Box) -> bool:
@@ -201,6 +222,13 @@ def _icon(pixels: Pixels, glyph: Glyph, text: str) -> Fragment:
     return Fragment(glyph.box, "mark", word, None if is_clear else Doubt.HARD_TO_READ)
 
 
+def _narrowed(letters: list[Letter]) -> list[Letter]:
+    """The model also knows the full-width forms of signs such as #, which belong only in East Asian text."""
+    if any(letter.text.isalpha() and is_wide_script(letter.text) for letter in letters):
+        return letters
+    return [letter._replace(text=letter.text.translate(_NARROW)) for letter in letters]
+
+
 def _spelt(letters: list[Letter]) -> str:
     return "".join(letter.text for letter in letters).replace(" ", "")
 
@@ -209,27 +237,16 @@ def _weakest(letters: list[Letter]) -> float:
     return min((letter.chance for letter in letters if letter.text != " "), default=0.0)
 
 
-def _words(line: Line, letters: list[Letter], unit: int) -> tuple[Word, ...]:
-    """Parted at the spaces that were read, and at gaps that the model passed over."""
-    box = enclose(line)
-    gaps = [(a.right, b.left) for a, b in pairwise(line) if b.left - a.right >= 0.4 * unit]
-    groups: list[list[Letter]] = [[]]
-    for letter in letters:
-        last = groups[-1][-1] if groups[-1] else None
-        pair = last.text + letter.text if last else ""
-        is_apart = last and _FILLING.fullmatch(pair) and any(last.x < (a + b) / 2 < letter.x for a, b in gaps)
-        if letter.text == " " or is_apart:
-            groups.append([])
-        if letter.text != " ":
-            groups[-1].append(letter)
-    words = []
-    for group in filter(None, groups):
-        left, right = (
-            max(round(group[0].x - 0.3 * unit), box.left),
-            min(round(group[-1].x + 0.3 * unit), box.right),
-        )
-        words.append(Word(_spelt(group), box._replace(left=left, right=max(right, left + 1))))
-    return tuple(words)
+def _spaced(line: Line, letters: list[Letter], unit: int) -> list[Letter]:
+    """With a space in each gap that the model passed over."""
+    gaps = [(a.right + b.left) / 2 for a, b in pairwise(line) if b.left - a.right >= 0.4 * unit]
+    missed = [
+        Letter(" ", gap, 1.0)
+        for a, b in pairwise(letters)
+        for gap in gaps
+        if a.x < gap < b.x and _FILLING.fullmatch(a.text + b.text)
+    ]
+    return sorted([*letters, *missed], key=lambda letter: letter.x) if missed else letters
 
 
 def _without_red_marks(pixels: Pixels, line: Line, unit: int) -> tuple[Line, bool]:

@@ -35,10 +35,11 @@ class Drawn:
         """Without what tooltips and menus show."""
         pixels, popups = scene.frame.pixels, popups_of(scene)
         drawing, offset = trace(crop(pixels, area), unit, unit), np.array([area.left, area.top] * 2)
+        rules = drawing.level_lines + offset
         lines = (unstack(stack(line) + offset) for line in find_lines(drawing))
-        pieces = [piece for line in lines for piece in _unframed(pixels, line, unit)]
+        pieces = [piece for line in lines for piece in _unframed(pixels, line, rules, unit)]
         pieces = [piece for piece in pieces if not any(popup.contains(piece[0].centre) for popup in popups)]
-        return cls(unit, pieces, drawing.level_lines + offset, drawing.upright_lines + offset)
+        return cls(unit, pieces, rules, drawing.upright_lines + offset)
 
     @cached_property
     def boxes(self) -> Boxes:
@@ -80,10 +81,14 @@ def popups_of(scene: Scene) -> list[Box]:
     return [scene.frame.box_to_image(window.box) for window in scene.windows if window.popup]
 
 
-def _unframed(pixels: Pixels, line: Line, unit: int) -> list[Line]:
-    """The dotted outline of the row that has the keyboard makes one blob of all that is in it."""
+def _unframed(pixels: Pixels, line: Line, rules: Boxes, unit: int) -> list[Line]:
+    """The outline of a small cell, or of the row that has the keyboard, makes one blob of all that is in it."""
     box = enclose(line)
-    if len(line) > 1 or not 1.4 * unit < box.height < 4 * unit or box.width < 4 * box.height:
+    if len(line) > 1 or not 1.3 * unit < box.height < 4 * unit:
+        return [line]
+    beside = rules[(rules[:, 0] < box.right + unit) & (rules[:, 2] > box.left - unit)]
+    is_cell = all((np.abs(beside[:, 1] - level) <= 2).any() for level in (box.top, box.bottom - 1))
+    if not is_cell and box.width < 4 * box.height:
         return [line]
     inner = box.grown(-2)
     found = [
