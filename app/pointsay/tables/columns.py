@@ -207,7 +207,7 @@ def _narrow_gutters(rows: Sequence[ReadRow], heading: ReadRow | None, unit: int)
     for blob in (blob for line in lines for blob in line):
         is_covered[blob.left : blob.right] = True
     inner = [b.left - a.right for row in rows for each in row.fragments for a, b in pairwise(each.blobs)]
-    space = float(np.percentile([gap for gap in inner if gap >= 0.25 * unit] or [0.4 * unit], 30))
+    space = float(np.percentile([gap for gap in inner if gap >= 0.25 * unit] or [unit * 2 // 5], 30))
     lines += [sorted(blob for each in heading.fragments for blob in each.blobs)] if heading else []
     wide = [
         (a.right, b.left) for line in lines for a, b in pairwise(line) if b.left - a.right > 1.7 * space + 1
