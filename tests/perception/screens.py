@@ -1,5 +1,7 @@
 """Scenes to read, and ways to pick from a reading."""
 
+import random
+from itertools import product
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
@@ -37,3 +39,27 @@ def one(reading, role, words):
     found = [element for element in called(reading, words) if element.role is role]
     assert len(found) == 1, [(e.role.value, e.text, e.label) for e in reading.elements if e.text or e.label]
     return found[0]
+
+
+def account(reading):
+    """All that two readings of one screen must agree on."""
+
+    def links(e):
+        return [other and other.box for other in (e.parent, e.row, e.column, e.caption)]
+
+    return [
+        (e.role, e.box, e.text, e.words, e.name, e.label, e.states, e.fill, e.ink, links(e))
+        for e in reading.elements
+    ]
+
+
+def sheet(rows, columns, seed=0):
+    """A ruled sheet of numbers under a menu bar, and each number by its place."""
+    chance = random.Random(seed)
+    image = drawn({"File": (8, 4), "Edit": (52, 4), "Format": (98, 4)}, (100 * columns + 1, 24 * rows + 41))
+    draw, numbers = ImageDraw.Draw(image), {}
+    for left, top in product(range(0, 100 * columns, 100), range(40, 24 * rows + 40, 24)):
+        text = numbers[left + 50, top + 12] = f"{chance.uniform(-999, 9999):.{chance.choice([0, 2])}f}"
+        draw.rectangle((left, top, left + 100, top + 24), outline="#ccc")
+        draw.text((left + 92 - round(FONT.getlength(text)), top + 3), text, "black", FONT)
+    return image, numbers

@@ -1,16 +1,18 @@
-"""The steps of a read, each skipped when what it depends on has not changed."""
+"""The steps of a read, each done only for what has changed since the last one."""
 
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from pointsay.perception.assembly import Assembler
-from pointsay.perception.boxes import Pixels
+from pointsay.perception.boxes import Pixels, crop
+from pointsay.perception.cancelling import raise_if_cancelled
 from pointsay.perception.elements import Reading
+from pointsay.perception.pixels.changes import find_changes
 from pointsay.perception.pixels.pixel_detection import PixelDetection, PixelDetector
-from pointsay.perception.pixels.strokes import trace
+from pointsay.perception.pixels.tracing import Tracing
 from pointsay.perception.runtime import return_memory
+from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box
 from pointsay.screen.scene import Scene
 
@@ -18,65 +20,60 @@ _USUAL_UNIT = 12  # the height of a line of text at scale 1
 _LARGE = 2560 * 1440 * 3
 
 
-class _Last(NamedTuple):
-    pixels: Pixels  # as surveyed, so that many small changes cannot add up unnoticed
-    survey: PixelDetection
-    context: object
-    reading: Reading
+class _Traced(NamedTuple):
+    pixels: Pixels  # as traced, so that many small changes cannot add up unnoticed
+    tracing: Tracing
 
 
 class Pipeline:
-    """Not thread-safe."""
+    """Not thread-safe. A read that ends in an exception leaves it sound."""
 
     def __init__(self) -> None:
-        self._surveyor = PixelDetector()
+        self._detector = PixelDetector()
         self._assembler = Assembler()
-        self._last: _Last | None = None
+        self._traced: _Traced | None = None
+        self._detection: PixelDetection | None = None
+        self._assembled: tuple[object, Reading] | None = None
 
     def read(self, scene: Scene) -> Reading:
-        frame, last = scene.frame, self._last
-        pixels, context = frame.pixels, (scene.nodes, scene.windows, frame.origin, frame.scale)
-        change = _change(last.pixels, pixels) if last else frame.box
-        if last and (change is None or _is_caret(change, last, pixels)):
-            if context == last.context:
-                return last.reading
-            pixels, survey = last.pixels, last.survey
-        else:
-            # A menu must not change the measure of the whole screen, or everything would be read again.
-            unit = (
-                last.survey.drawing.unit if last and change and change.area < 0.3 * frame.box.area else None
-            )
-            self._last = last = None  # its pixels need not stay in memory meanwhile
-            survey = self._survey(pixels, _USUAL_UNIT * frame.scale, unit)
-        self._last = _Last(pixels, survey, context, self._assembler.assemble(scene, survey))
-        return self._last.reading
+        frame = scene.frame
+        raise_if_cancelled()
+        pixels, tracing = self._trace(frame)
+        if self._detection is None:
+            self._detection = self._detector.survey(pixels, tracing.drawing)
+        raise_if_cancelled()
+        context = scene.nodes, scene.windows, frame.origin, frame.scale
+        if self._assembled is None or self._assembled[0] != context:
+            self._assembled = context, self._assembler.assemble(scene, self._detection)
+        return self._assembled[1]
 
-    def _survey(self, pixels: Pixels, usual_unit: float, unit: int | None) -> PixelDetection:
+    def _trace(self, frame: Frame) -> _Traced:
+        pixels, last, unit = frame.pixels, self._traced, None
+        alike = last is not None and last.pixels.shape == pixels.shape
+        changes = find_changes(last.pixels, pixels) if last and alike else [frame.box]
+        if last and alike and (not changes or (len(changes) == 1 and _is_caret(changes[0], last, pixels))):
+            return last
+        self._traced = self._detection = self._assembled = None
+        # A menu must not change the measure of the whole screen, or everything would be read again.
+        if last and sum(box.area for box in changes) < 0.3 * frame.box.area:
+            if last.tracing.update(pixels, changes):
+                self._traced = _Traced(pixels, last.tracing)
+                return self._traced
+            unit = last.tracing.drawing.unit
+        del last  # its pixels need not stay in memory meanwhile
         # Memory that was given back is slow to use again, so a small change to a small screen keeps it.
         heavy = unit is None or pixels.size > _LARGE
         if heavy:
             return_memory()
-        drawing = trace(pixels, usual_unit, unit)
+        self._traced = _Traced(pixels, Tracing(pixels, _USUAL_UNIT * frame.scale, unit))
         if heavy:
             return_memory()
-        return self._surveyor.survey(pixels, drawing)
+        return self._traced
 
 
-def _change(before: Pixels, after: Pixels) -> Box | None:
-    """The box around every pixel that differs."""
-    height, width = after.shape[:2]
-    if before.shape != after.shape:
-        return Box(0, 0, width, height)
-    left, top, across, down = cv2.boundingRect(cv2.absdiff(before, after).reshape(height, -1))
-    return Box(left // 3, top, -(-(left + across) // 3), top + down) if across else None
-
-
-def _is_caret(change: Box, last: _Last, pixels: Pixels) -> bool:
+def _is_caret(change: Box, last: _Traced, pixels: Pixels) -> bool:
     """A thin bar of one colour that came or went, and is taller than any letter like it."""
-    unit = last.survey.drawing.unit
+    unit = last.tracing.drawing.unit
     if change.width > 1 + unit // 10 or not 1.1 * unit <= change.height <= 4 * unit:
         return False
-    bars = (
-        picture[change.top : change.bottom, change.left : change.right] for picture in (last.pixels, pixels)
-    )
-    return any(np.ptp(bar, axis=0).max() <= 8 for bar in bars)
+    return any(np.ptp(crop(picture, change), axis=0).max() <= 8 for picture in (last.pixels, pixels))

@@ -11,6 +11,7 @@ from pointsay.grounding.offline.index import ScreenIndex
 from pointsay.grounding.offline.model_files import Progress
 from pointsay.grounding.offline.ranking import rank
 from pointsay.grounding.result import Result, checked_description
+from pointsay.perception.cancelling import read_in_thread
 from pointsay.perception.elements import Reading
 from pointsay.perception.reader import Reader
 from pointsay.screen.frame import Frame
@@ -58,7 +59,7 @@ class OfflineLocator:
         return dataclasses.replace(result, note=f"{result.note} {self.missing}".strip())
 
     async def locate(self, description: str, scene: Scene) -> Result:
-        return await asyncio.to_thread(self.find, description, scene)
+        return await read_in_thread(self.find, description, scene)
 
     async def predict_click(
         self, *, image_b64: str, instruction: str, max_retries: int = 3

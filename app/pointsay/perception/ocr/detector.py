@@ -22,6 +22,7 @@ from pointsay.perception.boxes import (
     unstack,
 )
 from pointsay.perception.cache import CropCache
+from pointsay.perception.cancelling import raise_if_cancelled
 from pointsay.perception.ocr import MODELS
 from pointsay.perception.pixels.edges import find_parts
 from pointsay.perception.runtime import open_session
@@ -68,6 +69,7 @@ class Detector:
         return [box for line in lines if (box := line.scaled(1 / zoom).intersection(picture))]
 
     def _find_cores(self, tile: Pixels) -> Boxes:
+        raise_if_cancelled()
         height, width = tile.shape[:2]
         padded = cv2.copyMakeBorder(tile, 0, -height % _GRAIN, 0, -width % _GRAIN, cv2.BORDER_REPLICATE)
         batch = padded[None, ..., ::-1].transpose(0, 3, 1, 2).astype(np.float32) / 127.5 - 1

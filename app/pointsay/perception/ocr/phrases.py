@@ -2,9 +2,10 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -22,15 +23,19 @@ _SEPARATORS = frozenset("|›»>")  # between the links of a row or the steps of
 _LONGEST = 45  # of what is read in one go, in heights
 
 
-class Phrase(NamedTuple):
+@dataclass(frozen=True)
+class Phrase:
     """Words that are read together: a label, a menu item, a cell or one line of a paragraph."""
 
     words: tuple[Word, ...]
     confidence: float
 
-    @property
+    @cached_property
     def box(self) -> Box:
         return enclose(word.box for word in self.words)
+
+    def moved(self, dx: int, dy: int) -> "Phrase":
+        return Phrase(tuple(Word(text, box.moved(dx, dy)) for text, box in self.words), self.confidence)
 
     @property
     def text(self) -> str:
@@ -100,8 +105,10 @@ def split_line(
 ) -> tuple[list[Phrase], list[Box]]:
     """The phrases of a line, and its blobs that turn out to be icons."""
     spoken: list[list[Letter]] = [[] for _ in line]
-    blobs, places = stack(line), np.array([letter.x for letter in letters])[:, None]
-    nearest = np.maximum(blobs[:, 0] - places, places - blobs[:, 2]).argmin(axis=1).tolist()
+    nearest = [0] * len(letters)
+    if len(line) > 1:
+        blobs, places = stack(line), np.array([letter.x for letter in letters])[:, None]
+        nearest = np.maximum(blobs[:, 0] - places, places - blobs[:, 2]).argmin(axis=1).tolist()
     owner = 0
     for letter, index in zip(letters, nearest, strict=True):
         if letter.text != " ":
@@ -142,7 +149,7 @@ def split_columns(phrases: list[Phrase]) -> list[Phrase]:
         for box in (phrase.words[at].box for at in indices):
             for x in range(box.left - 1, box.left + 2):
                 rows[x].append(box.top)
-    parted = []
+    parted: list[Phrase] = []
     for phrase, indices in begun:
         boxes = {at: phrase.words[at].box for at in indices[1:]}
         cuts = [
@@ -152,7 +159,8 @@ def split_columns(phrases: list[Phrase]) -> list[Phrase]:
         ]
         # Where every space is wide the font is of fixed width, and words line up by chance.
         cuts = cuts if len(boxes) <= max(0.5 * len(phrase.words), 1) else []
-        parted += [Phrase(phrase.words[a:b], phrase.confidence) for a, b in pairwise([0, *cuts, None])]
+        pieces = (Phrase(phrase.words[a:b], phrase.confidence) for a, b in pairwise([0, *cuts, None]))
+        parted += pieces if cuts else [phrase]
     return parted
 
 
@@ -163,7 +171,10 @@ def hidden_text(line: Line, pixels: Pixels, unit: int) -> Phrase | None:
         return None
     patch = crop(pixels, box.grown(1))[..., 1].astype(int)
     ink = np.abs(patch - patch[0, 0])
-    dots = find_parts((ink > 0.55 * ink.max()).astype(np.uint8))
+    inked = ink > 0.55 * ink.max()
+    if inked.sum() < 0.68 * inked.any(axis=0).sum() * max(box.height - 2, 1):  # most words end here
+        return None
+    dots = find_parts(inked.astype(np.uint8))
     width, height = sizes(dots.boxes)
     if len(width) < 4 or max(np.ptp(width), np.ptp(height), np.abs(width - height).max()) > 1:
         return None
@@ -238,10 +249,10 @@ def _words(blobs: Line, spoken: list[list[Letter]]) -> list[tuple[Word, float]]:
 
 
 def _phrases(words: list[tuple[Word, float]]) -> list[Phrase]:
-    line = tuple(word for word, _ in words)
+    apart = _spacing([word for word, _ in words]) if len(words) > 1 else None
     groups: list[list[tuple[Word, float]]] = [[]]
     for word, sure in words:
-        if groups[-1] and (word.text in _SEPARATORS or _apart(groups[-1][-1][0], word, line)):
+        if groups[-1] and (word.text in _SEPARATORS or (apart and apart(groups[-1][-1][0], word))):
             groups.append([])
         if word.text not in _SEPARATORS or len(words) < 3:
             groups[-1].append((word, sure))
@@ -252,13 +263,17 @@ def _phrases(words: list[tuple[Word, float]]) -> list[Phrase]:
     ]
 
 
-def _apart(before: Word, after: Word, line: tuple[Word, ...]) -> bool:
-    """Whether the gap between two words is more than a space, even one of a fixed-width font."""
+def _spacing(line: list[Word]) -> Callable[[Word, Word], bool]:
+    """Tells whether the gap between two of its words is more than a space, even one of a fixed-width font."""
     wide = sum(is_wide_script(letter) for word in line for letter in word.text)
     letters = wide + sum(len(word.text) for word in line)
     pitch = sum(word.box.width for word in line) / letters
-    narrow_ends = (before.text[-1] in ".,:;!)]'\"") + (after.text[0] in ".([!'\"")
     space = min(b.box.left - a.box.right for a, b in pairwise(line))
     # A narrow space elsewhere in the line shows that the font is not of fixed width.
     widest = max(1.9 * space, 1.15 * pitch) if 0 < space < 0.8 * pitch else 1.6 * pitch
-    return after.box.left - before.box.right > widest + (0 if wide else 0.45 * narrow_ends * pitch)
+
+    def apart(before: Word, after: Word) -> bool:
+        narrow_ends = (before.text[-1] in ".,:;!)]'\"") + (after.text[0] in ".([!'\"")
+        return after.box.left - before.box.right > widest + (0 if wide else 0.45 * narrow_ends * pitch)
+
+    return apart

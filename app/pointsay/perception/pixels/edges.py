@@ -14,6 +14,7 @@ from pointsay.perception.boxes import Boxes, Indices, Pixels, gaps, link, neighb
 
 FAINT = 4  # the least step between two surfaces; gradients and shadows change more slowly
 INK = 13  # the least step at a stroke of text or of an icon, a disabled one included
+EDGE_REACH = 10  # the furthest from a pixel that it has an effect on the edges
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Edges:
     step: Pixels  # the larger of the two
     strokes: Pixels
     borders: Pixels  # the strokes, and the faint steps between surfaces
+    noisy: bool  # as a JPEG is
 
 
 @dataclass(frozen=True)
@@ -36,16 +38,17 @@ class Parts:
     counts: Indices
 
 
-def find_edges(pixels: Pixels) -> Edges:
-    across, down = np.zeros((2, *pixels.shape[:2]), np.uint8)
+def find_edges(pixels: Pixels, *, noisy: bool | None = None) -> Edges:
+    """`noisy` is judged from the picture, unless it is given."""
+    across, down = (np.zeros(pixels.shape[:2], np.uint8) for _ in range(2))
     if min(across.shape) > 1:
         for channel in cv2.split(pixels):
             np.maximum(across[:, 1:], cv2.absdiff(channel[:, 1:], channel[:, :-1]), out=across[:, 1:])
             np.maximum(down[1:], cv2.absdiff(channel[1:], channel[:-1]), out=down[1:])
     step = np.maximum(across, down)
-    if _rings(step):
-        return Edges(across, down, step, _standing_out(step, 9, 0.24), _borders_in_noise(pixels, step))
-    return Edges(across, down, step, _standing_out(step, 3, 0.2), at_least(step, FAINT))
+    if _rings(step) if noisy is None else noisy:
+        return Edges(across, down, step, _standing_out(step, 9, 0.24), _borders_in_noise(pixels, step), True)
+    return Edges(across, down, step, _standing_out(step, 3, 0.2), at_least(step, FAINT), False)
 
 
 def at_least(values: Pixels, limit: int) -> Pixels:
@@ -60,9 +63,9 @@ def spread(mask: Pixels, width: int, height: int) -> Pixels:
     return cast(Pixels, cv2.dilate(mask, np.ones((height, width), np.uint8)))
 
 
-def find_parts(mask: Pixels, connectivity: int = 8) -> Parts:
-    """Measuring parts by their runs is several times quicker than OpenCV's way."""
-    count, labels = cv2.connectedComponents(mask, connectivity=connectivity)
+def find_parts(mask: Pixels, connectivity: int = 8, labels: Any = None) -> Parts:
+    """Measuring parts by their runs is several times quicker than OpenCV's way. `labels` is memory to use again."""
+    count, labels = cv2.connectedComponents(mask, labels, connectivity=connectivity)
     padded = cv2.copyMakeBorder(mask, 0, 0, 1, 1, cv2.BORDER_CONSTANT, value=(0,))
     rows, columns = np.divmod(np.flatnonzero(padded[:, 1:] != padded[:, :-1]), mask.shape[1] + 1)
     rows, starts, ends = rows[::2], columns[::2], columns[1::2]

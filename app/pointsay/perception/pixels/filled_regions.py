@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pointsay.perception.boxes import Pixels, areas, sizes, unstack
-from pointsay.perception.pixels.edges import Edges, find_parts
+from pointsay.perception.pixels.edges import Parts
 from pointsay.screen.geometry import Box
 
 Colour = tuple[int, int, int]
@@ -21,9 +21,12 @@ class FilledRegion(NamedTuple):
     whole: bool  # nothing hides a part of its outline
     solid: bool  # most of it is bare, unlike the stroke of a large letter
 
+    def place(self) -> tuple[int, int, int, int]:
+        return self.box.top, self.box.left, self.box.bottom, self.box.right
 
-def find_faces(pixels: Pixels, edges: Edges, unit: int) -> list[FilledRegion]:
-    parts = find_parts(~edges.borders, connectivity=4)
+
+def find_faces(pixels: Pixels, parts: Parts, unit: int) -> list[FilledRegion]:
+    """`parts` are the surfaces between the borders."""
     width, height = sizes(parts.boxes)
     least = 0.55 * unit
     chosen = np.flatnonzero((width >= least) & (height >= least) & (parts.counts >= 0.2 * width * height))
@@ -55,9 +58,10 @@ def find_faces(pixels: Pixels, edges: Edges, unit: int) -> list[FilledRegion]:
         [np.asarray(corners) == 0, support.min(axis=0) >= 0.8, parts.counts[chosen] >= 0.5 * areas(boxes)]
     )
     boxes[:, :2] = np.maximum(boxes[:, :2] - 1, 0)  # its first row and column count as edges
-    return [
+    faces = (
         FilledRegion(box, (red, green, blue), *flags)
         for box, (red, green, blue), flags in zip(
             unstack(boxes[kept]), colours[kept].tolist(), traits.T[kept].tolist(), strict=True
         )
-    ]
+    )
+    return sorted(faces, key=FilledRegion.place)

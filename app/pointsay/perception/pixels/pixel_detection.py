@@ -1,13 +1,16 @@
 """Everything that pixels alone show: phrases, glyphs and the drawing around them."""
 
 from collections import defaultdict
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pointsay.perception.boxes import Pixels, crop, enclose, inside, sizes, smallest_around, stack, unstack
-from pointsay.perception.cache import CropCache
+from pointsay.perception.cache import CropCache, fingerprint
+from pointsay.perception.cancelling import raise_if_cancelled
 from pointsay.perception.icons import IconModel
 from pointsay.perception.ocr.detector import Detector
 from pointsay.perception.ocr.line_images import CAREFUL
@@ -43,6 +46,7 @@ from pointsay.screen.geometry import Box
 _SURE = 0.85  # a line read with less confidence is read again, carefully
 _LEGIBLE = 0.7
 _CLEAR = 0.7  # an icon known with less confidence is looked at again
+_ICONS_AT_ONCE = 128
 _MAX_GLYPHS = 2000  # beyond any real screen; only noise has more
 
 
@@ -55,14 +59,32 @@ class PixelDetection:
     frames: list[Glyph]  # the outlines of the drawing that hold no writing, each seen as one icon
 
 
+class _Line(NamedTuple):
+    """What came of reading one line."""
+
+    start: Box  # its first blob
+    phrases: list[Phrase]
+    lone: list[Box]  # too short to tell from an icon by reading it
+    icons: list[Box]
+    unread: list[Box]  # long enough to be writing, but illegible
+
+    def at(self, start: Box) -> "_Line":
+        """The same line, after scrolling or in another place."""
+        if start == self.start:
+            return self
+        dx, dy = start.left - self.start.left, start.top - self.start.top
+        boxes = ([box.moved(dx, dy) for box in some] for some in (self.lone, self.icons, self.unread))
+        return _Line(start, [phrase.moved(dx, dy) for phrase in self.phrases], *boxes)
+
+
 @dataclass
 class _Lines:
     """What came of reading the lines, which are known by their numbers."""
 
     phrases: dict[int, list[Phrase]] = field(default_factory=lambda: defaultdict(list))
-    lone: dict[Box, int] = field(default_factory=dict)  # too short to tell from an icon by reading it
+    lone: dict[Box, int] = field(default_factory=dict)
     icons: list[Box] = field(default_factory=list)
-    unread: list[Box] = field(default_factory=list)  # long enough to be writing, but illegible
+    unread: list[Box] = field(default_factory=list)
 
 
 class PixelDetector:
@@ -73,6 +95,8 @@ class PixelDetector:
         self._detector = Detector()
         self._icons = IconModel()
         self._looks: CropCache[NDArray[np.float32]] = CropCache(size=1500)
+        self._lines: CropCache[_Line] = CropCache(size=6000)
+        self._glyphs: CropCache[tuple[Glyph, list[Letter]]] = CropCache(size=1000)
 
     def survey(self, pixels: Pixels, drawing: Drawing) -> PixelDetection:
         unit = drawing.unit
@@ -82,14 +106,15 @@ class PixelDetector:
         letters: list[Glyph] = []
         # Any simple drawing is like some Chinese character, so one alone is believed only among others.
         wide = any(
-            sum(map(is_wide_script, filter(str.isalpha, phrase.text))) > 1
+            not phrase.text.isascii() and sum(map(is_wide_script, filter(str.isalpha, phrase.text))) > 1
             for phrases in lines.phrases.values()
             for phrase in phrases
         )
         boxes = _whole_glyphs([*lines.lone, *lines.icons], written, pixels, unit)
-        for glyph, spelling in self._examine(pixels, boxes, unit):
+        icons = set(lines.icons)
+        for glyph, spelling in self._examine(pixels, boxes[:_MAX_GLYPHS], unit):
             spelling = spelling if wide else without_wide_script(spelling)
-            if glyph.box not in lines.icons and is_writing(glyph, spelling, unit):
+            if glyph.box not in icons and is_writing(glyph, spelling, unit):
                 line = lines.lone.get(glyph.box, -len(letters) - 1)
                 lines.phrases[line] += split_line([glyph.box], spelling, {})[0]
                 letters.append(glyph)
@@ -105,27 +130,40 @@ class PixelDetector:
 
     def _read_lines(self, pixels: Pixels, drawing: Drawing) -> _Lines:
         lines, unit = find_lines(drawing), drawing.unit
+        keys = [_key(pixels, line, unit) for line in lines]
+        readings = self._lines.by_keys(keys, lines, lambda new: self._read_new_lines(pixels, new, unit))
+        found = _Lines()
+        for number, (line, reading) in enumerate(zip(lines, readings, strict=True)):
+            _, phrases, lone, icons, unread = reading.at(line[0])
+            if phrases:
+                found.phrases[number] += phrases
+            found.lone.update(dict.fromkeys(lone, number))
+            found.icons += icons
+            found.unread += unread
+        return found
+
+    def _read_new_lines(self, pixels: Pixels, lines: list[Line], unit: int) -> list[_Line]:
         doubtful = self._look_at(pixels, [blob for line in lines for blob in suspects(line, unit)])
         as_icons = {glyph.box: 1 - chance(glyph, "text") for glyph in doubtful}
-        found, pieces = _Lines(), []
-        for number, line in enumerate(lines):
+        found, pieces = [_Line(line[0], [], [], [], []) for line in lines], []
+        for line, reading in zip(lines, found, strict=True):
             if dots := hidden_text(line, pixels, unit):
-                found.phrases[number].append(dots)
+                reading.phrases.append(dots)
                 continue
             for piece in cut_at_icons(line, unit, as_icons):
                 if _is_text_shaped(piece, unit):
-                    pieces.append((number, piece))
+                    pieces.append((reading, piece))
                 else:
-                    found.lone[enclose(piece)] = number
-        readings = self._read(pixels, [enclose(piece) for _, piece in pieces], unit)
-        for (number, piece), letters in zip(pieces, readings, strict=True):
+                    reading.lone.append(enclose(piece))
+        spellings = self._read(pixels, [enclose(piece) for _, piece in pieces], unit)
+        for (reading, piece), letters in zip(pieces, spellings, strict=True):
             if _is_legible(piece, letters):
                 phrases, icons = split_line(piece, letters, as_icons)
-                found.phrases[number] += phrases
-                found.icons += icons
+                reading.phrases.extend(phrases)
+                reading.icons.extend(icons)
             else:
-                found.icons += piece
-                found.unread += [blob for blob in piece if blob.width > 3 * max(blob.height, unit)]
+                reading.icons.extend(piece)
+                reading.unread.extend(blob for blob in piece if blob.width > 3 * max(blob.height, unit))
         return found
 
     def _look_at(self, pixels: Pixels, boxes: list[Box]) -> list[Glyph]:
@@ -134,8 +172,13 @@ class PixelDetector:
         return [Glyph(box, look) for box, look in zip(boxes, looks, strict=True)]
 
     def _classify(self, patches: list[Pixels]) -> list[NDArray[np.float32]]:
-        # A row that is kept must not keep its whole batch alive.
-        return self._looks.get(patches, lambda new: [row.copy() for row in self._icons.read(new)])
+        def look(new: list[Pixels]) -> Iterator[NDArray[np.float32]]:
+            for start in range(0, len(new), _ICONS_AT_ONCE):
+                raise_if_cancelled()
+                # A row that is kept must not keep its whole batch alive.
+                yield from (row.copy() for row in self._icons.read(new[start : start + _ICONS_AT_ONCE]))
+
+        return self._looks.get(patches, look)
 
     def _look_again(self, pixels: Pixels, glyph: Glyph, unit: int) -> Glyph:
         """An unclear glyph may be a plain one with a badge on it, or in the frame of its button."""
@@ -159,6 +202,19 @@ class PixelDetector:
         return readings
 
     def _examine(self, pixels: Pixels, boxes: list[Box], unit: int) -> list[tuple[Glyph, list[Letter]]]:
+        keys = [_key(pixels, [box], unit) for box in boxes]
+        known = self._glyphs.by_keys(keys, boxes, lambda new: self._examine_new(pixels, new, unit))
+        return [
+            (glyph, letters)
+            if glyph.box == box
+            else (
+                glyph._replace(box=box),
+                [each._replace(x=each.x + box.left - glyph.box.left) for each in letters],
+            )
+            for box, (glyph, letters) in zip(boxes, known, strict=True)
+        ]
+
+    def _examine_new(self, pixels: Pixels, boxes: list[Box], unit: int) -> list[tuple[Glyph, list[Letter]]]:
         glyphs = [self._look_again(pixels, glyph, unit) for glyph in self._look_at(pixels, boxes)]
         maybe = [
             glyph.box for glyph in glyphs if glyph.box.height <= 1.5 * unit or chance(glyph, "text") > 0.05
@@ -198,6 +254,14 @@ class PixelDetector:
         boxes = boxes[smallest_around(boxes, stack(phrase.box for phrase in phrases), 0.5) < 0]
         glyphs += [glyph for glyph in self._look_at(pixels, unstack(boxes)) if iconness(glyph) > 0.7]
         return replace(survey, phrases=phrases, glyphs=glyphs)
+
+
+def _key(pixels: Pixels, blobs: list[Box], unit: int) -> Hashable:
+    """All that reading them depends on, wherever they are."""
+    area = (enclose(blobs) if len(blobs) > 1 else blobs[0]).grown(2)
+    x, y = max(area.left, 0), max(area.top, 0)
+    places = [(left - x, top - y, right - x, bottom - y) for left, top, right, bottom in blobs]
+    return fingerprint(crop(pixels, area), (unit, *places))
 
 
 def _is_doubtful(letters: list[Letter]) -> bool:

@@ -6,7 +6,7 @@ A steep gradient, a gloss, a label set into the border or text that runs to the 
 import numpy as np
 
 from pointsay.perception.boxes import Boxes, Pixels, areas, crop, neighbours, shared, sizes, stack, unstack
-from pointsay.perception.pixels.edges import INK, Edges
+from pointsay.perception.pixels.edges import INK
 from pointsay.perception.pixels.filled_regions import FilledRegion
 from pointsay.screen.geometry import Box
 
@@ -15,7 +15,7 @@ _MAX_PAIRS = 600
 
 
 def add_ruled_faces(
-    faces: list[FilledRegion], lines: Boxes, pixels: Pixels, edges: Edges, unit: int
+    faces: list[FilledRegion], lines: Boxes, pixels: Pixels, across: Pixels, unit: int
 ) -> list[FilledRegion]:
     """`faces`, with each that was found in pieces or not at all made whole. `lines` are the level ones."""
     boxes = stack(face.box for face in faces)
@@ -28,7 +28,7 @@ def add_ruled_faces(
         # A row of buttons, or a field with a button on its end, lies between two lines too.
         spanning = heights >= max(0.7 * span.height, 1.2 * unit)
         snug = areas(boxes) <= 2 * span.area
-        if common[spanning & snug].sum() >= 0.5 * span.area or not (box := _with_sides(span, edges, unit)):
+        if common[spanning & snug].sum() >= 0.5 * span.area or not (box := _with_sides(span, across, unit)):
             continue
         if any(face.box.intersection(box.grown(-2)) for face in added):
             continue
@@ -55,9 +55,9 @@ def _pairs(lines: Boxes, unit: int) -> list[tuple[Box, Box]]:
     return list(zip(unstack(top[nearest]), unstack(bottom[nearest]), strict=True))
 
 
-def _with_sides(span: Box, edges: Edges, unit: int) -> Box | None:
+def _with_sides(span: Box, across: Pixels, unit: int) -> Box | None:
     """The box between the edges that close both ends. Round corners put them beyond the lines."""
-    rows = edges.across[span.top + span.height // 4 : span.bottom - span.height // 4]
+    rows = across[span.top + span.height // 4 : span.bottom - span.height // 4]
     sides = []
     for end, inwards in ((span.left, 1), (span.right, -1)):
         columns = np.clip(end + inwards * np.arange(unit // 5, -round(0.7 * unit), -1), 0, rows.shape[1] - 1)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -22,22 +23,19 @@ from pointsay.perception.boxes import (
 from pointsay.perception.pixels.edges import (
     Edges,
     Parts,
-    find_edges,
     find_parts,
     not_less,
     spread,
     straight_runs,
-    text_height,
 )
-from pointsay.perception.pixels.filled_regions import FilledRegion, find_faces
-from pointsay.perception.pixels.ruled_regions import add_ruled_faces
+from pointsay.perception.pixels.filled_regions import FilledRegion
 from pointsay.screen.geometry import Box
 
 # Sizes are in units, the height of a line of text.
 _LINE = 2.4  # a straight edge this long is no part of a letter or of a small icon
 _FRAME = 2.0  # an outline this large, around a face, is a control and not a glyph
 _BOLD = 100  # a step, in grey levels
-_LARGEST = 11.0  # of an icon or a letter
+LARGEST = 11.0  # of an icon or a letter
 
 
 @dataclass(frozen=True)
@@ -62,36 +60,38 @@ class Drawing:
         return walls[np.argsort(walls[:, 0])]
 
 
-def trace(pixels: Pixels, usual_unit: float, unit: int | None = None) -> Drawing:
-    """`unit` is measured from the picture, unless it is given."""
-    edges = find_edges(pixels)
-    outlines = find_parts(edges.strokes)
-    unit = unit or text_height(outlines, usual_unit)
-    faces = find_faces(pixels, edges, unit)
+class Marks(NamedTuple):
+    plain: Boxes
+    clutter: Boxes
+    frames: Boxes
+    level: Pixels  # the masks of the straight lines
+    upright: Pixels
+
+
+def find_marks(edges: Edges, outlines: Parts, faces: Boxes, ringed: list[Box], unit: int) -> Marks:
+    """`outlines` are the parts of the strokes, and `faces` the solid ones. The labels of `outlines` are used up."""
     level = straight_runs(edges.down, edges.across, round(_LINE * unit), upright=False)
     upright = straight_runs(edges.across, edges.down, round(_LINE * unit), upright=True)
     # Each direction loses only its own lines, so a letter that touches a line keeps its shape.
     half = edges.step >> 1
     ink = edges.strokes & ~((not_less(half, edges.across) | upright) & (not_less(half, edges.down) | level))
-    solid = stack(face.box for face in faces if face.solid)
-    frames = _sort_outlines(outlines, solid, unit, ink, (level, upright))
-    _rub_out_ends(solid, edges, unit, ink)
-    sliders = _sliders(outlines, unit)
+    frames = _sort_outlines(outlines, faces, unit, ink, (level, upright))
+    for field in ringed:
+        within = crop(ink, field.grown(-2)).copy()
+        crop(ink, field.grown(_ring_width(unit)))[:] = 0
+        crop(ink, field.grown(-2))[:] = within
     drawn = np.flatnonzero(ink.view(bool))
     wholes = areas(outlines.boxes)[
         outlines.labels.ravel()[drawn] - 1
     ]  # of the outline that each pixel was in
-    del outlines
-    parts = find_parts(ink)
+    parts = find_parts(ink, labels=outlines.labels)
     kept = ~_crumbs(parts, drawn, wholes, edges.step, (level, upright), unit) & (parts.counts >= 3)
     boxes = parts.boxes[kept]
     width, height = sizes(boxes)
-    rough = _rough(boxes, edges, ink, level | upright) | (height > _LARGEST * unit)
-    rough |= (height > 4 * unit) & (width > _LARGEST * unit)
+    rough = _rough(boxes, edges, ink, level | upright) | (height > LARGEST * unit)
+    rough |= (height > 4 * unit) & (width > LARGEST * unit)
     boxes[:, 2:] = np.maximum(boxes[:, 2:] - 1, boxes[:, :2] + 1)
-    rules = _lines(level)
-    faces = add_ruled_faces(faces, rules, pixels, edges, unit)
-    return Drawing(unit, boxes[~rough], boxes[rough], faces, frames, sliders, rules, _lines(upright))
+    return Marks(boxes[~rough], boxes[rough], stack(frames), level, upright)
 
 
 def _sort_outlines(
@@ -99,7 +99,7 @@ def _sort_outlines(
 ) -> list[Box]:
     """Rub the frames of small controls out of `ink`, and put back the straight sides of icons and large letters."""
     width, height = sizes(outlines.boxes)
-    sized = (np.maximum(width, height) > _FRAME * unit) & (np.maximum(width, height) <= _LARGEST * unit)
+    sized = (np.maximum(width, height) > _FRAME * unit) & (np.maximum(width, height) <= LARGEST * unit)
     frames = []
     chosen = np.flatnonzero(sized & (width >= 4) & (width <= 2.6 * height))
     for index, box in zip(chosen.tolist(), unstack(outlines.boxes[chosen]), strict=True):
@@ -123,19 +123,21 @@ def _sort_outlines(
     return frames
 
 
-def _rub_out_ends(faces: Boxes, edges: Edges, unit: int, ink: Pixels) -> None:
+def ringed_fields(faces: Boxes, across: Pixels, unit: int) -> list[Box]:
     """The ends of a low field are too short to be lines. A thick focus ring would run into its first word."""
     width, height = sizes(faces)
-    reach = max(4, unit // 4)
+    reach, found = _ring_width(unit), []
     for box in unstack(faces[(width >= 8 * unit) & (height >= 1.3 * unit) & (height < _LINE * unit)]):
         ends = slice(max(box.left - reach, 0), box.left + 2), slice(box.right - 1, box.right + reach + 1)
-        bold = edges.across[box.top : box.bottom] >= _BOLD
+        bold = (across[box.top : box.bottom, end] >= _BOLD for end in ends)
         # A ring has an outer and an inner edge at each end.
-        if all((bold[:, end].mean(axis=0) >= 0.7).sum() > 1 for end in ends):
-            ring, inner = box.grown(reach), box.grown(-2)
-            kept = crop(ink, inner).copy()
-            crop(ink, ring)[:] = 0
-            crop(ink, inner)[:] = kept
+        if all(np.count_nonzero(end.sum(axis=0) / box.height >= 0.7) > 1 for end in bold):
+            found.append(box)
+    return found
+
+
+def _ring_width(unit: int) -> int:
+    return max(4, unit // 4)
 
 
 def _is_rim(outlines: Parts, own: Flags, box: Box, unit: int) -> bool:
@@ -158,7 +160,7 @@ def _is_hollow(outlines: Parts, box: Box) -> bool:
     )
 
 
-def _sliders(outlines: Parts, unit: int) -> list[Box]:
+def find_sliders(outlines: Parts, unit: int) -> list[Box]:
     """Long thin outlines with one knob, which stands out on both sides."""
     width, height = sizes(outlines.boxes)
     chosen = np.flatnonzero(
@@ -200,8 +202,9 @@ def _crumbs(
     thin = np.minimum(width, height) <= max(3, unit // 5)
     single_stroke = parts.counts <= max(3.2, unit / 5) * (width + height)
     divider = thin & (height > 1.35 * unit) & (width <= 2 + unit // 20)
-    for index in np.flatnonzero(divider & (height < 4 * unit))[:200].tolist():
-        divider[index] = not _is_stem(parts.boxes[index], parts.boxes[~thin])
+    letters = parts.boxes[~thin & (height >= 0.85 * unit)]
+    for index in np.flatnonzero(divider & (height < 4 * unit))[:2000].tolist():
+        divider[index] = not _is_stem(parts.boxes[index], letters)
     # Feet in a row can pass for a line, so what is most of a letter-sized outline, and bold, is a letter.
     letter = (
         (whole <= 4 * width * height)
@@ -235,7 +238,7 @@ def _rough(boxes: Boxes, edges: Edges, ink: Pixels, lines: Pixels) -> Flags:
     return np.asarray(grain > np.where(contrast < 35, 0.12, 0.25) * contrast)
 
 
-def _lines(mask: Pixels) -> Boxes:
+def find_rules(mask: Pixels) -> Boxes:
     contours, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     boxes = np.array([cv2.boundingRect(contour) for contour in contours], np.int64).reshape(-1, 4)
     boxes[:, 2:] += boxes[:, :2]
