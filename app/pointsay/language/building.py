@@ -21,7 +21,7 @@ from pointsay.language.tokens import Words, written
 MAX_CLICKS = 20
 CLICKS: tuple[Verb, ...] = ("click", "double-click", "triple-click", "right-click", "middle-click")
 
-_STATES: tuple[Verb, ...] = ("tick", "untick", "clear")
+_STATES: tuple[Verb, ...] = ("tick", "untick", "clear", "set")
 _SHORTCUT_KEY = "command" if sys.platform == "darwin" else "ctrl"
 
 
@@ -53,6 +53,7 @@ def _step(verb: Verb, fields: dict[str, Any]) -> Step:
         given["target"], given["destination"] = re.split("[:-]", fields["range"])
     if "shortcut" in fields:
         given["keys"] = (_SHORTCUT_KEY, fields["shortcut"])
+    given["keys"] = tuple(given.get("keys", ()))
     if isinstance(given.get("values"), str):
         given["values"] = (given["values"],)
     if "first" in fields:
@@ -99,13 +100,15 @@ def _names_several(verb: Verb, target: Words, table: Table) -> bool:
     articles = [bool(table.end_of("article", item)) for item in items]
     if kinds[-1] and not kinds[0] and not articles[-1]:
         return False  # the Fill and Stroke box
+    if verb not in _STATES and table.holds("relation", items[0]):
+        return False  # Edit next to Smith, Jones and Co
     if slots.is_plain_list(target, table):
         return True
     if verb not in _STATES:
         return all(articles) and all(kinds) and not table.holds("relation", target)
     # Ticking one box twice does no harm, and ticking one of two does. So an "and" between like words is enough.
-    alike = len({item[0].text[0].islower() for item in items}) == 1
-    return alike and target[-len(items[-1]) - 1].key != ","
+    is_aside = target[-len(items[-1]) - 1].key == "," and len(items[-1]) > 3
+    return len({item[0].text[0].islower() for item in items}) == 1 and not is_aside
 
 
 def _each(target: Words, table: Table) -> list[str]:

@@ -4,7 +4,7 @@ A form's `do` is a verb, or one of these:
 `step`         what stands in `{step}`, which the other words only wrap, as "please" does
 `place`        the same, for a step whose target lies in `{place}`
 `remark`       the same, after words that ask for nothing
-`description`  no form, but the description of something to click
+`description`  no form, but the description of something to click. With `is_step = true`, steps may follow it
 `label`        a click on exactly these words
 `refuse`       a refusal, whose `why` is one of `refusals.py`
 
@@ -74,9 +74,12 @@ class FormReader:
             self._depth -= 1
         return self._read[words]
 
-    def continuation(self, words: Words) -> Reading | None:
-        """By the forms that are steps only after another step."""
-        readings = (self._by_pattern(*each, words) for each in _possible(self.table.continuations, words))
+    def continuation(self, words: Words, after: Verb) -> Reading | None:
+        """By the forms that are steps only after a step with this verb."""
+        forms = [form for form in self.table.continuations if after in form.given["after"]]
+        # A capital shows a label, as in "View, then Enter Full Screen".
+        forms = [form for form in forms if form.command or not words[0].text.istitle()]
+        readings = (self._by_pattern(*each, words) for each in _possible(forms, words))
         return next((reading for reading in readings if reading), None)
 
     def describing(self, words: Words) -> Reading:
@@ -101,7 +104,7 @@ class FormReader:
             case "refuse":
                 return Reading(problem=_why(form, best), command=form.command, loose=loose)
             case "description":
-                return self.describing(words)
+                return replace(self.describing(words), described=not form.given.get("is_step"))
             case "label":
                 return self._label(best, words)
         return self._verb(form, best, words, loose)
@@ -172,7 +175,7 @@ class FormReader:
         if form.do == "remark":
             if len(inner.steps) == 1 and inner.steps[0].verb in ("click", "select", "open"):
                 step = Step("click", checked_description(written(words)))  # the remark may say which one
-                return Reading((step,), described=True, loose=len(words))
+                return Reading((step,), described=not form.given.get("reason"), loose=len(words))
             if not form.given.get("reason"):
                 return None
         if "keys" in found.fields:
@@ -203,6 +206,12 @@ class FormReader:
                 steps.append(replace(step, target=found.fields["place"]))
             elif step.verb == "choose" and not step.target and len(step.values) == 1:
                 steps.append(Step("select", f"{quoted(step.values[0])} {place}"))
+            elif step.verb == "menu" and not step.target:
+                first, *rest = step.values
+                steps.append(Step("click", f"{quoted(first)} {place}"))
+                steps.append(
+                    replace(step, values=tuple(rest)) if rest[1:] else Step("click", quoted(rest[0]))
+                )
             elif step.target and step.verb not in _UNPLACED:
                 steps.append(replace(step, target=f"{step.target} {place}"))
             else:
@@ -235,6 +244,8 @@ class FormReader:
             and not any(step.secret for step in steps)
         ):
             label = " ".join(written(words).split())
+        elif form.do == "click" and steps[0] != steps[-1] and could_be_label(parts["target"]):
+            label = " ".join(written(parts["target"]).split())  # Smith, Jones and Co
         return Reading(
             steps,
             label=label,

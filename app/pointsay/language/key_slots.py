@@ -42,7 +42,7 @@ def _key(words: Words, table: Table) -> Keys | None:
     keys = _keys(words, table)
     if keys and table.end_of("label_and_key", words) == len(words) and (written(words),) != keys:
         return None
-    return keys if words[0].key or _sure_key(words, table) or (keys and len(keys[0]) == 1) else None
+    return keys if words[0].key or _sure_key(words, table) else None
 
 
 def _sure_key(words: Words, table: Table) -> Keys | None:
@@ -52,6 +52,11 @@ def _sure_key(words: Words, table: Table) -> Keys | None:
         return None
     is_chord = len(keys) > 1 and keys[0] in MODIFIERS
     return keys if is_chord or keys[0] in _UNLIKE_LABELS or _ARROW_OR_FUNCTION.fullmatch(keys[0]) else None
+
+
+def _typing_key(words: Words, table: Table) -> Keys | None:
+    keys = _keys(words, table)
+    return keys if keys in (("enter",), ("tab",)) and words[0].key else None
 
 
 def _chord(words: Words, table: Table) -> Keys | None:
@@ -75,6 +80,7 @@ READERS: dict[str, Callable[[Words, Table], object]] = {
     "keys": _keys,
     "key": _key,
     "sure_key": _sure_key,
+    "typing_key": _typing_key,
     "chord": _chord,
     "held": _held,
     "misspelt_keys": _misspelt_keys,

@@ -110,14 +110,14 @@ class _Splitter:
     def __init__(self, reader: FormReader, words: Words) -> None:
         self._reader = reader
         self._words = words
-        self._known: dict[tuple[int, Words | None], list[_Part] | None] = {}
+        self._known: dict[tuple[int, Words, str], list[_Part] | None] = {}
         ends = ((at, reader.table.end_of("joint", words, at)) for at in range(1, len(words)))
         self._joints = [
             (at, end or at) for at, end in ends if (end or "\n" in words[at].gap) and end < len(words)
         ]
 
     def parts(self, start: int, previous: Reading | None) -> list[_Part] | None:
-        key = (start, previous.lead if previous else None)
+        key = (start, previous.lead, previous.steps[-1].verb) if previous else (start, (), "")
         if key not in self._known:
             self._known[key] = self._split(start, previous)
         return self._known[key]
@@ -143,7 +143,7 @@ class _Splitter:
         reading = self._reader.read(words)
         if reading and not reading.described:
             return reading
-        if previous and not words[0].text.istitle() and (reading := self._reader.continuation(words)):
+        if previous and (reading := self._reader.continuation(words, previous.steps[-1].verb)):
             return reading
         if not (previous and previous.lead and _takes_more(previous.steps[-1])):
             return None

@@ -19,6 +19,7 @@ _REASONS = {
     "value": 'That holds a value, which a click would drop. Write: type "Ada" into Name, or: set Country to "Sweden"',
     "quotes": 'Could not tell where the text ends. Put it in quotes: type "Hello" into the Name field',
     "place": "That step cannot be aimed at a place. Go there first: switch to Firefox, then press ctrl+t",
+    "caret": 'Typing into a field replaces its text. To add to it, write: click Notes, then press end, then type "x"',
     "held": "Keys can be held only for a click, a drag or a scroll. Write: ctrl-click report.txt",
     "target": 'Say what to click, as in "click the Save button".',
     "pronoun": 'Could not tell what "it" is. Name it, as in "click the Save button".',

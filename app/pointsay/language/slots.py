@@ -29,13 +29,32 @@ def description(words: Words, table: Table) -> str | None:
     return " ".join(written(words).split())
 
 
-def _object(words: Words, table: Table) -> str | None:
+def _on_label(words: Words, table: Table) -> str | None:
+    """A label that begins with a preposition, as its one capital shows: "On hold", "In stock", "To"."""
+    is_label = words[0].text.istitle() and all(token.text.islower() for token in words[1:2])
+    plain = table.end_of("relation", words) and not table.end_of("determiner", words, 1)
+    return description(words, table) if is_label and plain else None
+
+
+def _subject(words: Words, table: Table) -> str | None:
     """What follows a verb that labels begin with too. "Clear filters button" and "Open in new tab" have none."""
-    if table.end_of("relation", words) or table.end_of("and", words) or words[0].key in _ARROWS:
+    if table.end_of("relation", words) and not _on_label(words, table):
         return None
-    if not _is_determined(words, table) and table.kind_of(words) in ("button", "part"):
+    if table.end_of("and", words) or words[0].key in _ARROWS:
         return None
-    return description(words, table)
+    is_button = table.kind_of(words) == "button" and not (len(words) == 1 and words[0].text.istitle())
+    return None if is_button and not _is_determined(words, table) else description(words, table)
+
+
+def _object(words: Words, table: Table) -> str | None:
+    """The same, for verbs that also begin the names of tabs and columns."""
+    return _subject(words, table) if _is_determined(words, table) or table.kind_of(words) != "part" else None
+
+
+def _control(words: Words, table: Table) -> str | None:
+    """What can hold a value: "Theme" or "the Size list", but not "the sidebar"."""
+    is_place = table.kind_of(words) in ("area", "window", "part", "menu", "button")
+    return None if is_place and words[0].text.islower() else _subject(words, table)
 
 
 def _named(words: Words, table: Table) -> str | None:
@@ -77,7 +96,7 @@ def _caption(words: Words, table: Table) -> str | None:
         and words[0].text[0].isalpha()
         and written(words).count("(") == written(words).count(")")
     )
-    return _object(words, table) if short and table.kind_of(words) not in ("button", "part", "area") else None
+    return _control(words, table) if short else None
 
 
 def _remark(words: Words, table: Table) -> str | None:
@@ -128,8 +147,8 @@ def _value(words: Words, table: Table) -> str | None:
 
 def _plain_value(words: Words, table: Table) -> str | None:
     """A value that could not be part of a description, as "column header" could."""
-    placed = table.end_of("relation", words) and table.holds("determiner", words) and words[0].text.islower()
-    return None if placed or table.kind_of(words) else _value(words, table)
+    described = len(words) > 1 and words[0].text.islower() and table.holds("determiner", words)
+    return None if described or table.kind_of(words) else _value(words, table)
 
 
 def _name(words: Words, table: Table) -> str | None:
@@ -205,6 +224,11 @@ def _count(words: Words, table: Table) -> int | None:
     return int(number) if number is not None and float(number).is_integer() else None
 
 
+def _repeat(words: Words, table: Table) -> int | None:
+    found = re.fullmatch(r"[x×] ?(\d{1,9})|(\d{1,9}) ?[x×]", written(words))
+    return int(found[1] or found[2]) if found else None
+
+
 def _seconds(words: Words, table: Table) -> float | None:
     """A number and its unit: 2s, 500 ms, half a minute."""
     if joined := re.fullmatch(r"([-\d.,]+)([a-z]+)", words[0].key) if len(words) == 1 else None:
@@ -256,7 +280,10 @@ def _is_determined(words: Words, table: Table) -> bool:
 
 DESCRIPTIONS: dict[str, Callable[[Words, Table], str | None]] = {
     "target": description,
+    "on_label": _on_label,
+    "subject": _subject,
     "object": _object,
+    "control": _control,
     "named": _named,
     "articled": _articled,
     "program": _program,
@@ -282,12 +309,15 @@ READERS: dict[str, Callable[[Words, Table], object]] = {
     **VALUES,
     "_": lambda words, table: written(words),
     "short": lambda words, table: written(words) if len(words) <= MAX_LABEL_WORDS else None,
+    "in_quotes": lambda words, table: written(words) if quoted(words, table) else None,
+    "closing": lambda words, table: written(words) if table.end_of("closing", words) == len(words) else None,
     "word": lambda words, table: written(words) if len(words) == 1 and words[0].key else None,
     "remark": _remark,
     "purpose": _purpose,
     **key_slots.READERS,
     "number": _number,
     "count": _count,
+    "repeat": _repeat,
     "seconds": _seconds,
     "variable": _variable,
     "braced": lambda words, table: _variable(words, table) if words[0].is_variable else None,
