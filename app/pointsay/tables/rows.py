@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pointsay.perception.boxes import Boxes, Indices, Pixels, crop, enclose, stack, unstack
-from pointsay.perception.pixels.strokes import trace
 from pointsay.perception.pixels.text_lines import Line, find_lines
+from pointsay.perception.pixels.tracing import trace
 from pointsay.screen.geometry import Box
 from pointsay.screen.scene import Scene
 

@@ -26,6 +26,11 @@ _CONTEXT = round(LARGEST) + 1  # how far from a mark the outline that it is part
 _STROKES, _BORDERS, _LEVEL, _UPRIGHT = 1, 2, 4, 8
 
 
+def trace(pixels: Pixels, usual_unit: float, unit: int | None = None) -> Drawing:
+    """Of a picture that has no next one."""
+    return Tracing(pixels, usual_unit, unit).drawing
+
+
 class Tracing:
     """`drawing`, and as little else as it takes to bring that up to date: two bytes a pixel."""
 
