@@ -1,8 +1,8 @@
 """The fields of a form that fitted, as steps.
 
 Besides the fields of `Step`, a form may give `times` to click, `shortcut` (a letter to press with the platform's
-key), `then_press` or `then_shortcut` to follow the step, a `range` of cells, the `first` item of a menu path, and
-`several`, which says that the target is a list.
+key), `then_press` or `then_shortcut` to follow the step, a `range` of cells, the `first` item of a menu path,
+`where` the target is, and `several`, which says that the target is a list.
 """
 
 import re
@@ -38,6 +38,8 @@ def built(verb: Verb, fields: dict[str, Any], parts: dict[str, Words], table: Ta
     steps = [step]
     if target and not step.values and (fields.get("several") or _names_several(verb, target, table)):
         steps = [replace(step, target=each) for each in _each(target, table)]
+    if "where" in fields:
+        steps = [replace(each, target=f"{each.target} {fields['where']}") for each in steps]
     if "then_press" in fields:
         steps.append(Step("press", keys=(fields["then_press"],)))
     if "then_shortcut" in fields:
@@ -92,7 +94,7 @@ def _is_secret_field(target: Words, table: Table) -> bool:
 def _names_several(verb: Verb, target: Words, table: Table) -> bool:
     """Whether "A and B" is two things, and not one label."""
     items = slots.listed(target, table)
-    if len(items) == 1 or verb not in (*CLICKS, *_STATES, "select") or table.holds("between", target):
+    if len(items) == 1 or verb not in (*CLICKS, *_STATES, "select", "drag") or table.holds("between", target):
         return False
     if all(slots.quoted(item, table) is not None or slots.is_file(item) for item in items):
         return True

@@ -180,7 +180,7 @@ class FormReader:
                 return None
         if "keys" in found.fields:
             if any(
-                step.verb not in (*CLICKS, "hover", "drag", "scroll", "select") or step.values
+                step.verb not in (*CLICKS, "hover", "drag", "scroll", "select", "press") or step.values
                 for step in inner.steps
             ):
                 return Reading(problem=reason("held"), loose=inner.loose)

@@ -48,6 +48,7 @@ class Clause:
 
 
 _Part = tuple[Words, Reading]
+_SWITCHING = {"tick", "untick"}
 
 
 def parse_line(line: str) -> tuple[Clause, ...]:
@@ -147,16 +148,13 @@ class _Splitter:
             return reading
         if not (previous and previous.lead and _takes_more(previous.steps[-1])):
             return None
-        # The verb is not said again in "set Name to Ada and Town to York".
+        # The verb is not said again in "set Name to Ada and Town to York", or "turn Sound off and Wi-Fi on".
         reading = self._reader.read((*previous.lead, words[0]._replace(gap=" "), *words[1:]))
-        if (
-            reading
-            and reading.steps
-            and reading.steps[-1].verb == previous.steps[-1].verb
-            and _takes_more(reading.steps[-1])
-        ):
-            return replace(reading, label="")
-        return None
+        if not reading or not reading.steps or not _takes_more(reading.steps[-1]):
+            return None
+        verbs = {previous.steps[-1].verb, reading.steps[-1].verb}
+        fits = reading.loose < len(words) if verbs <= _SWITCHING else len(verbs) == 1
+        return replace(reading, label="") if fits else None
 
     def _runs_on(self, start: int, joint: int, following: _Part) -> bool:
         """Whether what follows an "and" only looks like a step.
@@ -174,9 +172,9 @@ class _Splitter:
 
 
 def _takes_more(step: Step) -> bool:
-    return step.verb == "press" or bool(
-        step.target and (step.text or step.values or step.destination) and step.verb != "menu"
-    )
+    if step.verb == "press" or step.verb in _SWITCHING:
+        return True
+    return bool(step.target and (step.text or step.values or step.destination)) and step.verb != "menu"
 
 
 def _is_half_a_chord(reading: Reading) -> bool:
@@ -207,9 +205,9 @@ def _clause(words: Words, reading: Reading, before: Step, table: Table) -> Claus
     steps = []
     for step in reading.steps:
         if step.target in table.phrases.get("pronoun", ()):
-            if not before.target or before.values or before.destination:
+            if not (before.until or before.target) or before.values or before.destination:
                 return None
-            step = replace(step, target=before.target)
+            step = replace(step, target=before.until or before.target)
         elif step.verb == "type" and not step.target and before.verb == "clear":
             step = replace(step, target=before.target)  # a field that was empty already has not been clicked
         if (

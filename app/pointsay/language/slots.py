@@ -88,6 +88,11 @@ def _source(words: Words, table: Table) -> str | None:
     )
 
 
+def _where(words: Words, table: Table) -> str | None:
+    """A place, with the word that leads to it: "in the row for Bolt"."""
+    return description(words, table) if 0 < table.end_of("where", words) < len(words) else None
+
+
 def _caption(words: Words, table: Table) -> str | None:
     """The few words that name a field."""
     short = (
@@ -171,6 +176,11 @@ def _values(words: Words, table: Table) -> tuple[str, ...] | None:
         items = [words]
     values = tuple(value for item in items if (value := _value(item, table)) is not None)
     return values if len(values) == len(items) else None
+
+
+def _both(words: Words, table: Table) -> tuple[str, ...] | None:
+    first, *others = (_value(item, table) for item in listed(words, table))
+    return (first, others[0]) if first and len(others) == 1 and others[0] else None
 
 
 def _all_quoted(words: Words, table: Table) -> tuple[str, ...] | None:
@@ -290,6 +300,7 @@ DESCRIPTIONS: dict[str, Callable[[Words, Table], str | None]] = {
     "source": _source,
     "unpathed": _unpathed,
     "caption": _caption,
+    "where": _where,
 }
 VALUES: dict[str, Callable[[Words, Table], object]] = {
     "text": _value,
@@ -299,6 +310,7 @@ VALUES: dict[str, Callable[[Words, Table], object]] = {
     "name": _name,
     "option": _option,
     "values": _values,
+    "both": _both,
     "all_quoted": _all_quoted,
     "items": _items,
     "labels": _labels,
