@@ -19,12 +19,6 @@ from pointsay.settings.models import Connection
 Consent = Callable[[str], Awaitable[bool]]
 """Told where pictures of the screen are about to go; answers whether they may."""
 
-_WITHOUT_KEYS = {
-    "stop": "Ending the screen sharing",
-    "confirm": "“pointsay confirm”",
-    "quick_bar": "“pointsay quick-bar”",
-}
-
 
 async def _already_chosen(destination: str) -> bool:
     """A program that connects a model has decided where pictures go."""
@@ -70,10 +64,13 @@ class Services:
         return controller
 
     def key_words(self, hotkey: str) -> str:
-        """What works from any program. Where the desktop lets no key be heard, that is not a key."""
-        if not self.controller.desktop.hears_keys:
-            return _WITHOUT_KEYS[hotkey]
-        return summaries.chord_words(self.settings.hotkeys.chords()[hotkey])
+        """What works from any program. Where no key is bound, that is not a key."""
+        desktop = self.controller.desktop
+        if keys := desktop.hotkeys.bound_key(hotkey):
+            return summaries.chord_words(keys)
+        if (hotkey, desktop.name) == ("stop", "Wayland"):
+            return "Ending the screen sharing"
+        return f"“pointsay {hotkey.replace('_', '-')}”"
 
     def save(self, settings: Settings) -> None:
         """Store new settings and put them into effect."""

@@ -56,7 +56,7 @@ apt_get install xz-utils
 apt_get purge libxcb-cursor0
 as_user sh -ec "mkdir 'My apps' && cd 'My apps' && tar -xf /mnt/$archive && mv pointsay-* pointsay && pointsay/add-to-menu"
 as_user sh /srv/click.sh "My apps/pointsay/pointsay"
-desktop-file-validate "$ROOT/home/ada/.local/share/applications/pointsay.desktop"
+desktop-file-validate "$ROOT/home/ada/.local/share/applications/org.pointsay.Pointsay.desktop"
 passed "ran from $archive"
 
 lintian --allow-root --fail-on error --tag-display-limit 3 "$CHECKOUT/dist/$deb"

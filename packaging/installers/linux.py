@@ -47,7 +47,7 @@ def _deb(frozen: Path, *, fast: bool) -> Path:
     share, docs = root / "usr/share", root / "usr/share/doc/pointsay"
     _copy_program(frozen, root / "usr/lib/pointsay")
     _place(root / "usr/bin/pointsay").symlink_to("../lib/pointsay/pointsay")
-    _place(share / "applications/pointsay.desktop").write_bytes(_filled("pointsay.desktop"))
+    _place(share / f"applications/{APP_ID}.desktop").write_bytes(_filled("pointsay.desktop"))
     _place(share / f"metainfo/{APP_ID}.metainfo.xml").write_bytes(_filled("metainfo.xml"))
     _place(share / "lintian/overrides/pointsay").write_bytes(_filled("lintian-overrides"))
     shutil.copyfile(_ICON, _place(share / "icons/hicolor/scalable/apps/pointsay.svg"))

@@ -12,7 +12,7 @@
     </p>
     <p>It works offline, with no account. Pictures of your screen stay on your computer unless you connect a model.</p>
   </description>
-  <launchable type="desktop-id">pointsay.desktop</launchable>
+  <launchable type="desktop-id">$app_id.desktop</launchable>
   <provides>
     <binary>pointsay</binary>
   </provides>

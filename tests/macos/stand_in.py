@@ -2,6 +2,8 @@
 
 import contextlib
 import queue
+import threading
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import SimpleNamespace
@@ -34,6 +36,7 @@ CONSTANTS = {
     "kAXValueTypeCGSize": 2, "kCGWindowListOptionAll": 0, "kAXTitleAttribute": "AXTitle",
     "kAXMinimizedAttribute": "AXMinimized", "kAXHiddenAttribute": "AXHidden",
     "kAXCloseButtonAttribute": "AXCloseButton", "kAXPressAction": "AXPress",
+    "kCGAnnotatedSessionEventTap": 2, "kCGEventTapOptionDefault": 0,
 }
 # fmt: on
 K = SimpleNamespace(**CONSTANTS)
@@ -75,6 +78,8 @@ class Mac:
         self.pointer, self.persons_flags, self.persons_keys = (0, 0), 0, set()
         self.posted, self.asked = [], []
         self.tap, self.tap_enabled, self._heard = None, False, queue.SimpleQueue()
+        self.filter, self._listening_thread = None, None  # the tap that may drop a key
+        self.reached_app, self.manual_accessibility = [], []
         self.frameworks = Frameworks(self, self, contextlib.nullcontext)
         self.NSURL = SimpleNamespace(URLWithString_=str, fileURLWithPath_="file://{}".format)
         self.NSWorkspace = SimpleNamespace(
@@ -202,8 +207,11 @@ class Mac:
         return code in self.persons_keys
 
     def CGEventTapCreate(self, where, order, options, mask, callback, info):
-        assert options == K.kCGEventTapOptionListenOnly
-        self.tap, self.tap_enabled = callback, True
+        if options == K.kCGEventTapOptionListenOnly:
+            self.tap, self.tap_enabled, self._listening_thread = callback, True, threading.current_thread()
+        else:
+            assert where == K.kCGAnnotatedSessionEventTap, "it would keep the chord from other Pointsays"
+            self.filter = callback
         return callback
 
     def CGEventTapEnable(self, tap, enabled):
@@ -213,7 +221,7 @@ class Mac:
         return tap
 
     def CFMachPortInvalidate(self, tap):
-        self.tap = None
+        self.tap, self.filter = (None if each is tap else each for each in (self.tap, self.filter))
 
     def CFRunLoopGetCurrent(self):
         return self
@@ -222,12 +230,19 @@ class Mac:
         pass
 
     def CFRunLoopRunInMode(self, mode, seconds, once):
+        if threading.current_thread() is not self._listening_thread:
+            time.sleep(0.02)
+            return K.kCFRunLoopRunTimedOut
         with contextlib.suppress(queue.Empty):
             event = self._heard.get(timeout=0.02)
             if event.kind == K.kCGEventTapDisabledByTimeout:
                 self.tap_enabled = False
             if self.tap_enabled or event.kind != K.kCGEventKeyDown:
                 self.tap(None, event.kind, event, None)
+            if event.kind == K.kCGEventKeyDown and not (
+                self.filter and self.filter(None, event.kind, event, None) is None
+            ):
+                self.reached_app.append(event.code)
         return K.kCFRunLoopRunTimedOut
 
     def CGWindowListCopyWindowInfo(self, which, window):
@@ -275,6 +290,8 @@ class Mac:
     def AXUIElementSetAttributeValue(self, element, name, value):
         if name == K.kAXFrontmostAttribute:
             self.front = element
+        elif name == "AXManualAccessibility":
+            self.manual_accessibility.append(element)
         elif name == K.kAXMinimizedAttribute:
             element.minimised = value
         return 0

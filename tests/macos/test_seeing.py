@@ -7,9 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
+from PIL import Image
 
-from pointsay.desktop.macos import frameworks
+from pointsay.desktop.macos import capture, frameworks
 from pointsay.desktop.macos.checks import platform_checks
+from pointsay.desktop.native import helper
 from pointsay.errors import DesktopError, Stopped
 from pointsay.screen.geometry import Box
 from tests.macos.stand_in import CONSTANTS, K, Mac, Pane
@@ -47,6 +49,30 @@ def test_screen_capture_kit_takes_over_when_quartz_gives_no_picture(mac, desktop
     monkeypatch.setattr("xa11y.screenshot", screenshot)
     frame = desktop.capture.grab(Box(10, 10, 40, 30))
     assert (frame.image.size, frame.scale, frame.image.getpixel((0, 0))) == ((60, 40), 2, (1, 2, 3))
+
+
+def test_a_blocked_capture_is_given_up_on_and_never_joined_by_a_second(mac, desktop, monkeypatch):
+    def block(*_):
+        calls.append(1)
+        freed.wait(60)
+
+    calls, freed, mac.CGWindowListCreateImage = [], threading.Event(), block
+    monkeypatch.setattr(capture, "_QUARTZ_SECONDS", 0.01)
+    monkeypatch.setattr(capture, "_by_capture_kit", lambda part: Image.new("RGB", (part.width, part.height)))
+    try:
+        assert [desktop.capture.grab().image.size for _ in range(2)] == [MAIN[2:]] * 2
+        assert wait_until(lambda: calls) == [1]
+    finally:
+        freed.set()
+
+
+def test_a_helper_keeps_out_of_the_dock(monkeypatch, capsys):
+    facts = {}
+    bundle = SimpleNamespace(mainBundle=lambda: SimpleNamespace(infoDictionary=lambda: facts))
+    monkeypatch.setitem(sys.modules, "Foundation", SimpleNamespace(NSBundle=bundle))
+    monkeypatch.setattr(helper, "sys", SimpleNamespace(platform="darwin", stdin=[]))
+    helper.serve(print)
+    assert facts == {"LSUIElement": "1"}
 
 
 def test_without_screen_recording_there_is_an_explanation_and_no_picture(mac, desktop):
@@ -125,6 +151,13 @@ def test_the_stack_leaves_out_what_is_clear_or_passing(mac, desktop, busy_screen
     assert desktop.windows.focused().id == 6
     mac.front = 1234  # active, with every window hidden
     assert desktop.windows.focused() is None
+
+
+def test_each_program_is_asked_once_to_fill_its_tree(mac, desktop, busy_screen, monkeypatch):
+    monkeypatch.setattr(helper.Helper, "ask", lambda *_: [])
+    for _ in range(2):
+        desktop.accessibility.nodes(desktop.capture.grab(), desktop.windows.stack())
+    assert mac.manual_accessibility == [EDITOR, BROWSER]
 
 
 def test_activating_raises_the_very_window(mac, desktop, busy_screen):

@@ -103,6 +103,32 @@ def test_only_a_persons_first_press_of_a_whole_chord_is_heard(mac, desktop, hand
     wait_until(lambda: mac.tap is None)
 
 
+def test_a_persons_chord_stays_out_of_the_app_and_pointsays_own_gets_there(mac, desktop, hand):
+    desktop.hotkeys.watch(CHORDS, lambda _: None)
+    mac.person_presses(F9, CONTROL | SHIFT)
+    mac.person_presses(F9, CONTROL | SHIFT, repeating=True)
+    hand("press", keys=CHORDS["stop"])
+    mac.person_presses(38, 0)
+    wait_until(lambda: 38 in mac.reached_app)
+    assert F12 in mac.reached_app
+    assert F9 not in mac.reached_app
+
+
+def test_a_stop_key_that_may_not_be_heard_is_not_named(mac, desktop):
+    desktop.hotkeys.watch(CHORDS, print)
+    assert desktop.hotkeys.bound_key("stop") == CHORDS["stop"]
+    mac.may_hear = False
+    assert not desktop.hears_keys
+
+
+@pytest.mark.parametrize(("layout", "codes"), [("US", [12, 49, 0]), ("French", [0, 49, 0])])
+def test_text_carries_the_layouts_keys_where_it_has_them(mac, hand, codes):
+    hand("type", text="q 日")
+    assert [(event.code, event.data) for event in mac.of_kind(K.kCGEventKeyDown)] == [
+        *zip(codes, "q 日", strict=True)
+    ]
+
+
 def test_stop_is_heard_after_late_permission_a_lapse_of_the_tap_and_a_faulty_handler(mac, desktop):
     heard, mac.may_control = [], False
     desktop.hotkeys.watch(CHORDS, lambda name: heard.append(name) or 1 / 0)

@@ -122,6 +122,39 @@ def test_values_are_passed_on_but_for_a_password(monkeypatch):
     assert "indeterminate" in named["Partly"].states
 
 
+def test_a_dialog_among_its_owners_children_gets_its_own_window(monkeypatch):
+    name = element("text_area", (220, 220, 500, 240), name="File name", value="a.txt", focused=True)
+    owner = element("window", AREA, element("window", (200, 150, 600, 450), name, name="Save As"))
+    windows = [Window(1, AREA, pid=7), Window(2, Box(200, 150, 600, 450), pid=7)]
+    nodes, _ = read(monkeypatch, {7: [owner]}, windows)
+    assert [(node.parent, node.window) for node in nodes] == [(None, 1), (None, 2), (1, 2)]
+    monkeypatch.setattr(tree_walk, "_windows_of", lambda pid: [owner])
+    (row,) = tree_walk.answer({"pid": 7, "area": windows[1].box, "point": None, "seconds": 60})
+    assert row["value"] == "a.txt"
+
+
+def test_documents_switches_and_explorers_rows_as_ui_automation_has_them(monkeypatch):
+    def uia(role, kind, *children, **facts):
+        return element(
+            role, (0, 0, 90, 90), *children, raw={"control_type_id": 1, "class_name": kind}, **facts
+        )
+
+    monkeypatch.setattr(tree_walk.fields, "is_switched_on", lambda box: True)
+    controls = [
+        uia("web_area", "RichEditD2DPT", value="Dear Ada"),
+        uia("web_area", "Chrome_RenderWidgetHostHWND", value="https://example.com"),
+        uia("button", "ToggleSwitch", actions=["press", "toggle"]),
+        uia("list_item", "UIItem", uia("text_area", "UIProperty")),
+    ]
+    nodes, _ = read(monkeypatch, {7: [element("window", AREA, *controls)]}, [Window(1, AREA, pid=7)])
+    assert [(node.role, node.value, node.states & {"editable", "checked"}) for node in nodes[1:]] == [
+        ("text", "Dear Ada", {"editable"}),
+        ("document web", None, set()),
+        ("toggle button", None, {"checked"}),
+        ("list item", None, set()),
+    ]
+
+
 def test_covered_programs_and_our_own_are_not_asked_and_the_dock_needs_no_window(monkeypatch):
     small = Box(0, 0, 99, 99)
     windows = [Window(1, small, pid=5), Window(2, AREA, pid=6), Window(3, small, pid=7, own=True)]

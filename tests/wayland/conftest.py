@@ -32,6 +32,8 @@ def portal(private_bus, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_SESSION_TYPE", "wayland")
     monkeypatch.setenv("WAYLAND_DISPLAY", str(tmp_path / "no-compositor"))
     monkeypatch.setenv("DISPLAY", str(tmp_path / "no-xwayland:0"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "share"))
+    monkeypatch.setenv("XDG_DATA_DIRS", str(tmp_path / "system"))
     monkeypatch.setattr(sharing, "_SETTLE_SECONDS", 0)
     with contextlib.closing(StandIn(private_bus, tmp_path)) as stand_in:
         yield stand_in

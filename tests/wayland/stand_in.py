@@ -22,6 +22,12 @@ class StandIn:
     def __init__(self, address, pictures):
         self.versions = {"Screenshot": 2, "ScreenCast": 5, "RemoteDesktop": 2, "GlobalShortcuts": 1}
         self.answers = {}  # by method: 0 agreed, 1 cancelled, 2 failed, or NO_ANSWER
+        self.versions["org.freedesktop.host.portal.Registry"] = 1
+        self.entries = pictures / "share" / "applications"
+        self.app_ids = {}  # by caller
+        self.triggers = {}  # by shortcut, where the person has chosen other keys than were proposed
+        self.stored = []  # the shortcuts of earlier sessions
+        self.plasma = None
         self.devices = 3
         self.monitors = [(0, 0, 400, 300)]  # x, y, width, height
         self.picture = Image.new("RGB", (400, 300), "teal")
@@ -52,6 +58,16 @@ class StandIn:
         for handle in [handle for handle, portal in self.sessions.items() if portal == "GlobalShortcuts"]:
             self._run(self._emit(PATH, f"GlobalShortcuts.{signal}", "osta{sv}", handle, name, 0, {}))
 
+    def become_plasma(self, version):
+        """As xdg-desktop-portal-kde: up to 6.5 its streams have no position."""
+        self.plasma = version
+        self._run(self._own("org.kde.KWin"))
+
+    def change_keys(self, **triggers):
+        for handle in [handle for handle, portal in self.sessions.items() if portal == "GlobalShortcuts"]:
+            listed = [[name, {"trigger_description": Variant("s", keys)}] for name, keys in triggers.items()]
+            self._run(self._emit(PATH, "GlobalShortcuts.ShortcutsChanged", "oa(sa{sv})", handle, listed))
+
     def close(self):
         if not self._loop.is_closed():
             self._run(self._disconnect())
@@ -67,7 +83,11 @@ class StandIn:
         self._bus.add_message_handler(self._on_message)
         await self._bus.request_name(NAME)
 
+    async def _own(self, name):
+        await self._bus.request_name(name)
+
     async def _disconnect(self):
+        await self._bus.release_name("org.kde.KWin")
         await self._bus.release_name(NAME)
         self._bus.disconnect()
         await self._bus.wait_for_disconnect()
@@ -82,6 +102,12 @@ class StandIn:
         method = f"{portal}.{message.member}"
         if message.member == "Get" and (version := self.versions.get(body[0].removeprefix(PREFIX))):
             return Message.new_method_return(message, "v", [Variant("u", version)])
+        if message.member == "supportInformation":
+            return Message.new_method_return(
+                message, "s", [f"Version\n=======\nKWin version: {self.plasma}\n"]
+            )
+        if message.member == "Register" and portal in self.versions:
+            return self._register(message, body[0])
         self.calls.append((method, body))
         if portal in ("Session", "Request"):
             self.sessions.pop(message.path, None)
@@ -93,11 +119,21 @@ class StandIn:
             return Message.new_error(message, "org.freedesktop.DBus.Error.AccessDenied", "Invalid session")
         return Message.new_method_return(message)
 
+    def _register(self, message, app_id):
+        if not (self.entries / f"{app_id}.desktop").exists():
+            return Message.new_error(
+                message, f"{PREFIX}Error.Failed", "Could not register app ID: App info not found"
+            )
+        self.app_ids[message.sender] = app_id
+        return Message.new_method_return(message)
+
     def _request(self, message, method, body):
         """It responds before it replies, which a real portal may do too."""
         sender = message.sender.removeprefix(":").replace(".", "_")
         request = f"{PATH}/request/{sender}/{body[-1]['handle_token']}"
         code = self.answers.get(method, 0)
+        if method.endswith("BindShortcuts") and "." not in self.app_ids.get(message.sender, ""):
+            code = 2  # GNOME's settings take only a valid application id
         if code is not NO_ANSWER:
             results = {} if code else self._results(method, sender, body)
             self._bus.send(_signal(request, "Request.Response", "ua{sv}", code, results))
@@ -114,10 +150,23 @@ class StandIn:
                 [40 + number, {"position": Variant("(ii)", [x, y]), "size": Variant("(ii)", size)}]
                 for number, (x, y, *size) in enumerate(self.monitors)
             ]
+            if self.plasma:
+                for _, facts in streams:
+                    if self.plasma < "6.6":
+                        del facts["position"]
+                    else:
+                        facts["mapping-id"] = Variant("s", "DP-1")
             results = {"streams": Variant("a(ua{sv})", streams), "devices": Variant("u", self.devices)}
             if portal == "ScreenCast" or self.versions[portal] >= 2:
                 results["restore_token"] = Variant("s", f"{portal}-{len(self.called(method))}")
             return results
+        if member == "BindShortcuts":
+            chosen = {name: facts["preferred_trigger"] for name, facts in body[1]} | self.triggers
+            self.stored = [
+                [name, {"trigger_description": Variant("s", keys)}] for name, keys in chosen.items()
+            ]
+        if member in ("BindShortcuts", "ListShortcuts"):
+            return {"shortcuts": Variant("a(sa{sv})", self.stored)}
         if member == "Screenshot":
             path = self.pictures / "Bildschirmfoto über 1.png"
             self.picture.save(path)

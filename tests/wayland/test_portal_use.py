@@ -153,7 +153,7 @@ def test_control_does_not_depend_on_shortcuts(portal, connect, offered):
     portal.answers["GlobalShortcuts.BindShortcuts"] = 1
     portal.versions["GlobalShortcuts"] = int(offered)
     desktop = connect()
-    assert desktop.hears_keys == offered
     desktop.hotkeys.watch(CHORDS, print)
     desktop.input.wheel(0, 2)
     assert portal.events()[-1] == ("PointerAxisDiscrete", 0, 2)
+    assert not desktop.hears_keys

@@ -152,7 +152,7 @@ class User32:
         return 0
 
     IsWindowVisible = GetKeyboardLayout = MapVirtualKeyExW = RegisterWindowMessageW = SetWindowPos = _yes
-    GetAsyncKeyState = _no
+    GetAsyncKeyState = FindWindowExW = _no
 
     def _desktop(self, view):
         left, top, right, bottom = zip(*map(view, self.monitors), strict=True)

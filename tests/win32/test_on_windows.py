@@ -10,6 +10,7 @@ import pytest
 from pointsay.desktop.checks import run_checks
 from pointsay.desktop.win32.api import Rect, load
 from pointsay.desktop.win32.fields import field_role
+from pointsay.desktop.win32.programs import folder_items
 from pointsay.errors import DesktopError
 from pointsay.screen.geometry import Box, DesktopPoint
 from tests.support import person
@@ -29,6 +30,13 @@ print(*desktop.capture.grab().image.size)
 desktop.input.move(DesktopPoint(*map(int, sys.argv[1:])))
 desktop.input.button("left", down=True)
 desktop.input.button("left", down=False)
+"""
+_OTHER_WATCHER = """
+import time
+from pointsay.desktop import open_desktop
+open_desktop().hotkeys.watch({"stop": ["ctrl", "f7"]}, lambda name: print(name, flush=True))
+print("ready", flush=True)
+time.sleep(600)
 """
 
 
@@ -138,3 +146,34 @@ def test_the_doctor(desk):
     desk.launch("qt")
     failed = {check.name for check in run_checks() if not check.ok}
     assert failed == ({"Accessibility"} if UNDER_WINE else set())
+
+
+def test_pictures_are_taken_without_hiding_the_pointer(desktop):
+    import mss.windows.gdi
+
+    desktop.capture.grab()
+    assert mss.windows.gdi.CAPTUREBLT == 0
+    assert "CAPTUREBLT" in mss.windows.gdi.MSSImplGdi.grab.__code__.co_names
+
+
+@pytest.mark.skipif(UNDER_WINE, reason="Wine 10 cannot list a shell item's children")
+def test_the_shell_lists_a_folders_items(tmp_path):
+    (tmp_path / "Zoë").mkdir()
+    assert folder_items(str(tmp_path)) == [("Zoë", "Zoë")]
+
+
+def test_a_chord_that_another_pointsay_has_registered_is_heard_once_and_can_be_sent(desk, desktop, hand):
+    other = desk.start(sys.executable, "-c", _OTHER_WATCHER, stdout=subprocess.PIPE, text=True)
+    assert other.stdout.readline() == "ready\n"
+    form, heard = desk.launch("qt"), []
+    end = desktop.hotkeys.watch({"stop": ["ctrl", "f7"], "mark": ["ctrl", "f6"]}, heard.append)
+    try:
+        person.press("ctrl+f7")
+        assert other.stdout.readline() == "stop\n"
+        hand("press", keys=["ctrl", "f7"])
+        form.wait_for("key", key="f7")
+        person.press("ctrl+f6")
+        wait_until(lambda: "mark" in heard)
+    finally:
+        end()
+    assert (heard, len(form.seen("key", key="f7"))) == (["stop", "mark"], 1)

@@ -221,3 +221,14 @@ def test_programs_come_from_the_apps_folder_and_nothing_else_is_started(desktop,
     with pytest.raises(DesktopError, match="not among"):
         desktop.programs.launch(Program("cmd.exe", "Rechner"))
     assert started == [f"shell:AppsFolder\\{apps[0][1]}", "https://example.com/%22%20--flag"]
+
+
+@pytest.mark.parametrize(("front", "menus"), [(1, ["PopupHost"]), (2, [])])
+def test_a_xaml_popup_of_a_program_behind_is_a_tooltip_and_no_menu(user32, desktop, front, menus):
+    user32.panes = {
+        3: Pane(Box(9, 9, 90, 40), "PopupHost", "Xaml_WindowedPopupClass", pid=7),
+        2: Pane(MAIN, "Word", pid=8),
+        1: Pane(MAIN, "Explorer", pid=7),
+    }
+    user32.front = front
+    assert [window.title for window in desktop.windows.stack() if window.popup] == menus

@@ -9,6 +9,9 @@ from pointsay.errors import NoDisplay
 if TYPE_CHECKING:
     from pointsay.desktop.protocols import Backend
 
+APP_ID = "org.pointsay.Pointsay"
+"""The name of Pointsay's desktop entry, by which a Linux desktop knows it."""
+
 
 def is_wayland() -> bool:
     session = os.environ.get("XDG_SESSION_TYPE")

@@ -111,6 +111,9 @@ class Hotkeys(Protocol):
         get the chord. Returns the function that ends the watch.
         """
 
+    def bound_key(self, name: str) -> Sequence[str] | None:
+        """The keys that press the hotkey `name` just now, which on Wayland the desktop chooses. None if none do."""
+
     def wait_for_release(self, timeout: float) -> bool:
         """Wait until the person holds no key, so that a hotkey's Ctrl does not join the click it confirms."""
 
@@ -127,9 +130,9 @@ class Permission(Protocol):
 
 @dataclass(frozen=True)
 class Backend:
-    """Without `places_windows`, the desktop cannot say where windows are and their boxes are empty. Without
-    `hears_keys`, hotkeys come only as commands such as `pointsay stop`. `is_holding_click` says whether a
-    click that was sent has yet to reach its program, on desktops where keys can overtake one.
+    """Without `places_windows`, the desktop cannot say where windows are and their boxes are empty.
+    `is_holding_click` says whether a click that was sent has yet to reach its program, on desktops where keys
+    can overtake one.
     """
 
     name: str
@@ -142,5 +145,9 @@ class Backend:
     close: Callable[[], None]
     permission: Permission | None = None
     places_windows: bool = True
-    hears_keys: bool = True
     is_holding_click: Callable[[], bool] = lambda: False
+
+    @property
+    def hears_keys(self) -> bool:
+        """If not, hotkeys come only as commands such as `pointsay stop`."""
+        return self.hotkeys.bound_key("stop") is not None

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication
 
+from pointsay.desktop import APP_ID
 from pointsay.desktop.native.own import claim_windows
 from pointsay.errors import PointsayError
 from pointsay.ui import theme
@@ -29,7 +30,7 @@ def create_application(name: str = "Pointsay") -> QApplication:
     require_display()
     QApplication.setApplicationName(name)
     app = QApplication([name.lower()])
-    app.setDesktopFileName("pointsay")
+    app.setDesktopFileName(APP_ID)
     app.setWindowIcon(theme.app_icon())
     theme.follow_system(app)
     return app
@@ -70,6 +71,9 @@ async def _run(app: QApplication, instance: Instance) -> None:
     window, context = wired.window, wired.context
     window.closed.connect(closed.set)
     instance.wanted.connect(context.bring_forward)
+    app.applicationStateChanged.connect(
+        lambda state: context.bring_forward() if context.own_windows.is_dock_click(state) else None
+    )
     try:
         with FaultReporter(window, context.stop).watching():
             if Tray.isSystemTrayAvailable():  # stock GNOME has none

@@ -7,6 +7,7 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
+from pointsay.desktop.macos.own import join_every_space
 from pointsay.desktop.native.own import keep_out_of_pictures
 
 if TYPE_CHECKING:
@@ -33,6 +34,12 @@ class QtOwnWindows:
             self._hide_for("others")
         else:
             self._show_after("others", take_focus=False)
+
+    def is_dock_click(self, state: Qt.ApplicationState) -> bool:
+        """macOS only activates an app whose Dock icon is clicked, and leaves it to show its window."""
+        showing = any(each.isVisible() for each in QApplication.topLevelWidgets())
+        is_mac = QGuiApplication.platformName() == "cocoa"
+        return is_mac and state == Qt.ApplicationState.ApplicationActive and not (showing or self._aside_for)
 
     def movable(self) -> list[str]:
         return [widget.windowTitle() for widget in self._showing()]
@@ -90,8 +97,12 @@ def show_window(widget: QWidget, *, activate: bool) -> None:
     keep_out_of_pictures(int(widget.winId()))
     # Qt passes the attribute on to the native window only when it first makes that.
     widget.windowHandle().setProperty("_q_showWithoutActivating", not activate)
+    is_mac = QGuiApplication.platformName() == "cocoa"
+    if is_mac and widget.windowFlags() & Qt.WindowType.WindowStaysOnTopHint:
+        join_every_space(int(widget.winId()))
     widget.show()
-    widget.raise_()
+    if activate or not is_mac:  # there Qt activates the whole app, which takes the keyboard and closes menus
+        widget.raise_()
     if activate:
         widget.activateWindow()
         # On X11, Qt misses that a window hidden for under 0.1 s lost the keyboard, and so that it regains it.

@@ -81,6 +81,7 @@ class Form(Answers):
         super().__init__()
         self.window = Window(windowTitle="Customer form")
         self.controls = {"form": self.window}
+        self.window.menuBar().setNativeMenuBar(False)  # a Mac's own has no place that Qt could tell
         self.menu = self.window.menuBar().addMenu("File")
         self.controls["file"] = self.menu.menuAction()
         for name, text in (("open", "Open..."), ("save_as", "Save As...")):
@@ -131,8 +132,12 @@ class Form(Answers):
     def name_at(self, event):
         return self.name_of(app.widgetAt(event.globalPosition().toPoint()))
 
+    def ratio(self):
+        """A Mac's desktop is counted in points, as Qt's is."""
+        return 1 if app.platformName() == "cocoa" else self.window.devicePixelRatio()
+
     def to_pixels(self, point):
-        origin, ratio = self.window.screen().geometry().topLeft(), self.window.devicePixelRatio()
+        origin, ratio = self.window.screen().geometry().topLeft(), self.ratio()
         return origin.x() + (point.x() - origin.x()) * ratio, origin.y() + (point.y() - origin.y()) * ratio
 
     def box(self, name):
@@ -172,7 +177,7 @@ class Form(Answers):
         self.controls[name].setFocus()
 
     def move(self, x, y):
-        ratio = self.window.devicePixelRatio()
+        ratio = self.ratio()
         self.window.move(round(x / ratio), round(y / ratio))
 
     def fill_screen(self):

@@ -10,6 +10,10 @@ from dbus_fast.errors import AuthError, DBusError
 
 from pointsay.screen.geometry import Box
 
+SWITCH_ON = (
+    "Install at-spi2-core, run `gsettings set org.gnome.desktop.interface toolkit-accessibility true` "
+    "(on KDE too), and start your programs again."
+)
 BUS_FAULTS = (OSError, EOFError, ValueError, AuthError, DBusError)
 _ACCESSIBLE, _COMPONENT = "org.a11y.atspi.Accessible", "org.a11y.atspi.Component"
 _SCREEN = 0

@@ -14,9 +14,10 @@ from pointsay.desktop.protocols import Backend
 
 def open_macos(mac: Frameworks | None = None, layout: KeyboardLayout | None = None) -> Backend:
     mac, layout = mac or load(), layout or KeyboardLayout()
-    permission, trees = MacPermission(mac), Trees()
+    permission = MacPermission(mac)
     capture = MacCapture(mac, permission)
     windows = MacWindows(mac, permission, capture)
+    trees = Trees(windows.ask_for_tree)
     sender = MacInput(mac, permission, layout, windows.prepare_click)
     hotkeys = MacHotkeys(mac, permission, layout, sender)
 

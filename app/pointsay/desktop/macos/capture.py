@@ -1,5 +1,7 @@
 """Pictures of each display, with all of its pixels."""
 
+import threading
+from concurrent.futures import Future
 from typing import Any
 
 from PIL import Image
@@ -13,6 +15,8 @@ from pointsay.screen.geometry import Box, DesktopBox
 from pointsay.screen.scene import Monitor
 
 _MAX_DISPLAYS = 32
+_QUARTZ_SECONDS = 5.0
+_ONE_AT_A_TIME = threading.Lock()
 
 
 class MacCapture:
@@ -31,10 +35,31 @@ class MacCapture:
     def grab(self, area: DesktopBox | None = None) -> Frame:
         self._permission.require_sight()
         with self._mac.pool():
-            return join(self.monitors(), area, lambda part: self._by_quartz(part) or _by_capture_kit(part))
+            return join(self.monitors(), area, lambda part: self._in_time(part) or _by_capture_kit(part))
 
     def changes(self) -> list[DesktopBox]:
         return everywhere(self.monitors())
+
+    def _in_time(self, part: Box) -> Image.Image | None:
+        """Two calls at once can block each other for 30 seconds (python-mss issue 436)."""
+        picture: Future[Image.Image | None] = Future()
+
+        def take() -> None:
+            try:
+                with self._mac.pool():
+                    picture.set_result(self._by_quartz(part))
+            except Exception as error:
+                picture.set_exception(error)
+            finally:
+                _ONE_AT_A_TIME.release()
+
+        if not _ONE_AT_A_TIME.acquire(timeout=_QUARTZ_SECONDS):
+            return None
+        threading.Thread(target=take, name="pointsay-capture", daemon=True).start()
+        try:
+            return picture.result(_QUARTZ_SECONDS)
+        except TimeoutError:
+            return None
 
     def _by_quartz(self, part: Box) -> Image.Image | None:
         """The quick way, which Apple has been withdrawing since macOS 15."""

@@ -2,6 +2,7 @@
 
 import functools
 import operator
+import string
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -21,6 +22,7 @@ _BUTTONS = {
     "back": (3, "Other"),
     "forward": (4, "Other"),
 }
+_PLAIN = set(string.ascii_letters + string.digits + " ")
 _LINES_PER_NOTCH = 3
 _CHARACTER_SECONDS = 0.01
 _ARRIVAL_SECONDS = 0.5
@@ -97,11 +99,12 @@ class MacInput:
 
     def type_text(self, text: str, *, secret: bool, stop: threading.Event) -> None:
         self._permission.require_control()
+        strokes = self._plain_strokes(text)
         type_out(
             text,
             stop,
             pause=_CHARACTER_SECONDS,
-            send=self._character,
+            send=lambda character: self._character(character, strokes.get(character)),
             tap=self._tap,
             person_holds_modifier=self.person_holds_modifier,
         )
@@ -134,12 +137,20 @@ class MacInput:
         for down in (True, False):
             self._post(self._quartz.CGEventCreateKeyboardEvent(None, keys.CODES[key], down), 0)
 
-    def _character(self, character: str) -> None:
+    def _plain_strokes(self, text: str) -> dict[str, Stroke | None]:
+        """Web pages and remote desktops go by an event's key. Other characters might be dead keys."""
+        try:
+            return {each: self._layout.stroke_of(each) for each in set(text) & _PLAIN}
+        except DesktopError:
+            return {}
+
+    def _character(self, character: str, stroke: Stroke | None) -> None:
         length = len(character.encode("utf-16-le")) // 2  # an emoji counts twice
+        code, modifiers = stroke if stroke and stroke.modifiers <= {"shift"} else Stroke(0)
         for down in (True, False):
-            event = self._quartz.CGEventCreateKeyboardEvent(None, 0, down)
+            event = self._quartz.CGEventCreateKeyboardEvent(None, code, down)
             self._quartz.CGEventKeyboardSetUnicodeString(event, length, character)
-            self._post(event, 0)
+            self._post(event, keys.FLAGS["shift"] if modifiers and down else 0)
 
     def _media_key(self, number: int, down: bool) -> None:
         quartz, state = self._quartz, _MEDIA_DOWN if down else _MEDIA_UP

@@ -17,6 +17,7 @@ from pointsay.screen.stacking import open_menus, window_at
 
 # Window levels. Below 0 lies the desktop; above the menus are tooltips, overlays and the pointer.
 _NORMAL, _PALETTE, _DOCK, _MENU = 0, 3, 20, 101
+_NOT_PERMITTED = -25211
 _ANSWER_SECONDS = 1.0
 _FOCUS_SECONDS = 3.0
 
@@ -25,6 +26,7 @@ class MacWindows:
     def __init__(self, mac: Frameworks, permission: MacPermission, capture: Capture) -> None:
         self._mac, self._services = mac, mac.services
         self._permission, self._capture = permission, capture
+        self._asked_for_tree: set[int] = set()
 
     def stack(self) -> list[Window]:
         return [window for window, _ in reversed(self._from_the_front())]
@@ -92,6 +94,16 @@ class MacWindows:
             with contextlib.suppress(DesktopError):
                 self.activate(window)
 
+    def ask_for_tree(self, pid: int) -> None:
+        """Electron programs keep theirs empty until they are told this (electron/electron PR 10305)."""
+        if pid not in self._asked_for_tree:
+            with self._mac.pool():
+                status = self._services.AXUIElementSetAttributeValue(
+                    self._app(pid), "AXManualAccessibility", True
+                )
+            if status != _NOT_PERMITTED:
+                self._asked_for_tree.add(pid)
+
     def _as_it_is(self, window: Window) -> Window:
         for listing in (self.stack, self.all):
             if now := next((each for each in listing() if each.id == window.id), None):
@@ -123,7 +135,7 @@ class MacWindows:
         """Through accessibility, because since macOS 14 one app may not simply activate another."""
         services = self._services
         with self._mac.pool():
-            app = self._app(window)
+            app = self._app(window.pid)
             if window.hidden:
                 services.AXUIElementSetAttributeValue(app, services.kAXHiddenAttribute, False)
             for element in self._elements(window)[:1]:
@@ -133,15 +145,15 @@ class MacWindows:
                 services.AXUIElementPerformAction(element, services.kAXRaiseAction)
             services.AXUIElementSetAttributeValue(app, services.kAXFrontmostAttribute, True)
 
-    def _app(self, window: Window) -> Any:
-        app = self._services.AXUIElementCreateApplication(window.pid)
+    def _app(self, pid: int | None) -> Any:
+        app = self._services.AXUIElementCreateApplication(pid)
         self._services.AXUIElementSetMessagingTimeout(app, _ANSWER_SECONDS)
         return app
 
     def _elements(self, window: Window) -> list[Any]:
         """Those that may be `window`, from the front. No public call gives an element's window number."""
         services = self._services
-        elements = list(self._attribute(self._app(window), services.kAXWindowsAttribute) or ())
+        elements = list(self._attribute(self._app(window.pid), services.kAXWindowsAttribute) or ())
         for element in elements:
             services.AXUIElementSetMessagingTimeout(element, _ANSWER_SECONDS)
         placed = [element for element in elements if self._box(element) == window.box]

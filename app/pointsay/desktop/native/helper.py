@@ -75,6 +75,10 @@ def _forward(stream: IO[bytes], lines: queue.SimpleQueue[bytes]) -> None:
 
 def serve(answer: Callable[[Any], object]) -> None:
     """The helper's side: say that it is ready, then answer until the asker has gone."""
+    if sys.platform == "darwin":
+        from pointsay.desktop.macos.own import stay_out_of_the_dock
+
+        stay_out_of_the_dock()
     print("{}", flush=True)
     for line in sys.stdin:
         try:

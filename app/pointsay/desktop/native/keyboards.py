@@ -78,8 +78,12 @@ class Watches:
     def add(self, chords: Mapping[str, Sequence[str]], pressed: Callable[[str], None]) -> Callable[[], None]:
         token = object()
         with self._lock:
-            self._stop = self._stop or self._listen(self)
             self._watches[token] = dict(chords), pressed
+            try:
+                self._stop = self._stop or self._listen(self)
+            except BaseException:
+                del self._watches[token]
+                raise
 
         return lambda: self._end(token)
 
@@ -87,12 +91,26 @@ class Watches:
         for token in list(self._watches):
             self._end(token)
 
+    def chord(self, name: str) -> Sequence[str] | None:
+        return next(
+            (chords[name] for chords, _ in reversed(list(self._watches.values())) if name in chords), None
+        )
+
+    def strokes(self) -> set[Stroke]:
+        """Every way to press one of the chords."""
+        return {
+            stroke
+            for chords, _ in list(self._watches.values())
+            for keys in chords.values()
+            for stroke in self._ways(keys)
+        }
+
     def announce(self, heard: Stroke) -> None:
         """A person has pressed a key that is not a modifier."""
         for chords, pressed in list(self._watches.values()):
             for name, keys in chords.items():
                 try:
-                    if self._is_chord(keys, heard):
+                    if heard in self._ways(keys):
                         pressed(name)
                 except Exception:  # the stop key must outlive a fault in another key's handler
                     _log.exception("The handler of the %s key failed", name)
@@ -103,12 +121,7 @@ class Watches:
                 self._stop()
                 self._stop = None
 
-    def _is_chord(self, keys: Sequence[str], heard: Stroke) -> bool:
-        wanted = {modifier for key in keys if (modifier := modifier_of(key))}
-        if not wanted <= heard.modifiers:
-            return False
-        strokes = (self._stroke_of(key) for key in keys if key not in MODIFIERS)
-        return any(
-            stroke and stroke.code == heard.code and heard.modifiers in (wanted, wanted | stroke.modifiers)
-            for stroke in strokes
-        )
+    def _ways(self, keys: Sequence[str]) -> set[Stroke]:
+        wanted = frozenset(modifier for key in keys if (modifier := modifier_of(key)))
+        strokes = filter(None, (self._stroke_of(key) for key in keys if key not in MODIFIERS))
+        return {Stroke(each.code, held) for each in strokes for held in (wanted, wanted | each.modifiers)}

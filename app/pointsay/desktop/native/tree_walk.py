@@ -6,6 +6,7 @@ holds is never sent back.
 
 import collections
 import contextlib
+import re
 import sys
 import time
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from typing import Any, NamedTuple
 
 from pointsay.desktop.native.helper import serve
 from pointsay.desktop.values import CONTROLS, FIELDS, ITEMS, number_range, number_value, text_value
+from pointsay.desktop.win32 import fields
 from pointsay.screen.geometry import Box
 
 MAX_NODES = 4000
@@ -31,6 +33,8 @@ _ROLES = {
 }  # fmt: skip
 _FLAGS = ("enabled", "focused", "selected", "editable", "active", "modal", "expanded")
 _TICKS = {"on": ["checked"], "mixed": ["indeterminate"]}
+_EDITORS = re.compile("edit|textbox|scintilla|_WwG", re.IGNORECASE)  # window classes; the last is Word's
+_EXPLORER_ROW = "UIItem"  # each of its cells is a field, and a folder of them would use up the time
 
 Row = dict[str, Any]
 
@@ -99,15 +103,25 @@ def _control(pid: int, window: Box, point: list[int] | None, deadline: float) ->
             found = found._replace(holder=last.holder) if found and found.row["role"] in CONTROLS else None
     if not found:
         # A program's windows can overlap, so only those that fit the window asked about are searched.
-        found = first([root for root in _windows_of(pid) if _holds(root, window)], deadline)
+        with contextlib.suppress(xa11y.XA11yError):
+            found = first(_fitting(_windows_of(pid), window), deadline)
     if found:
         _last_found[pid] = found._replace(view=area)
     return [found.row | {"parent": None}] if found else []
 
 
-def _holds(root: Any, window: Box) -> bool:
-    box = _box(root)
-    return box.area > 0 and min(box.share_inside(window), window.share_inside(box)) > 0.7
+def _fitting(tops: list[Any], window: Box) -> list[Any]:
+    """UI Automation keeps a dialog among the children of its owner, and macOS a sheet."""
+
+    def fits(box: Box) -> bool:
+        return box.area > 0 and min(box.share_inside(window), window.share_inside(box)) > 0.7
+
+    fitting = [top for top in tops if fits(_box(top))]
+    if fitting or not tops:
+        return fitting
+    return _fitting(
+        [each for top in tops for each in top.children() if each.role in ("window", "dialog")], window
+    )
 
 
 def _descend(roots: list[Any], area: Box, deadline: float) -> Iterator[_Found]:
@@ -133,7 +147,7 @@ def _descend(roots: list[Any], area: Box, deadline: float) -> Iterator[_Found]:
                 view = shown
             yield _Found(_row(element, parent, box), holder, view)
             parent, count = count, count + 1
-        if time.monotonic() < deadline:
+        if time.monotonic() < deadline and element.raw.get("class_name") != _EXPLORER_ROW:
             with contextlib.suppress(xa11y.XA11yError):  # it has closed meanwhile
                 waiting.extend((child, element, parent, view) for child in element.children())
 
@@ -144,10 +158,14 @@ def _box(element: Any) -> Box:
 
 
 def _row(element: Any, parent: int | None, box: Box) -> Row:
-    role = _field_role(element, box) if element.role == "text_field" else _ROLES.get(element.role, "unknown")
+    role = _role(element, box)
     states = [flag for flag in _FLAGS if getattr(element, flag)]
+    if (element.role, role) == ("web_area", "text"):
+        states.append("editable")
+    if (element.role, role) == ("button", "toggle button"):
+        states += ["checked"] * fields.is_switched_on(box)
     states += _TICKS.get(element.checked, []) + ["multiline"] * (role == "text")
-    states += ["readonly"] * (role in ("entry", "text") and not element.editable)
+    states += ["readonly"] * (role in ("entry", "text") and "editable" not in states)
     has_range = role in ("slider", "spin button")
     return {
         "parent": parent,
@@ -171,14 +189,18 @@ def _value(element: Any, role: str) -> str | None:
     return text_value(element.value or ("" if is_empty else None))
 
 
-def _field_role(element: Any, box: Box) -> str:
+def _role(element: Any, box: Box) -> str:
+    """On Windows xa11y calls every document a web page, and every switch a plain button."""
+    if "control_type_id" in element.raw:
+        if element.role == "web_area" and _EDITORS.search(element.raw.get("class_name", "")):
+            return "text"
+        if element.role == "button" and "toggle" in element.actions:
+            return "toggle button"
+    if element.role != "text_field":
+        return _ROLES.get(element.role, "unknown")
     if "AXSecureTextField" in (element.raw.get("ax_role"), element.raw.get("ax_subrole")):
         return "password text"
-    if sys.platform == "win32":
-        from pointsay.desktop.win32.fields import field_role
-
-        return field_role(box, element.value or "")
-    return "entry"
+    return fields.field_role(box, element.value or "") if sys.platform == "win32" else "entry"
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from pointsay.desktop.native.helper import Helper, NoAnswer
@@ -22,8 +22,9 @@ _log = logging.getLogger(__name__)
 
 
 class Trees:
-    def __init__(self, module: str = "pointsay.desktop.native.tree_walk") -> None:
-        self._helper = Helper(module)
+    def __init__(self, prepare: Callable[[int], None] = lambda pid: None) -> None:
+        """`prepare` is called before a program is asked."""
+        self._helper, self._prepare = Helper("pointsay.desktop.native.tree_walk"), prepare
         self._lock = threading.Lock()
         self._frozen_until: dict[int | None, float] = {}
 
@@ -70,6 +71,8 @@ class Trees:
 
     def _rows(self, pid: int | None, question: dict[str, Any]) -> list[dict[str, Any]]:
         try:
+            if pid is not None:
+                self._prepare(pid)
             return list(self._helper.ask(question | {"pid": pid}, _PATIENCE_SECONDS))
         except DesktopError as error:
             if isinstance(error, NoAnswer):
@@ -101,7 +104,11 @@ def _add(
     for index, row in enumerate(rows):
         box, parent = Box(*row["box"]), made.get(row["parent"])
         if parent:
-            window = _same_place(box, popups) or next((w for w in theirs if w.id == parent.window), None)
+            # UI Automation keeps a dialog among the children of its owner, and macOS a sheet.
+            apart = (
+                [w for w in theirs if w.id != parent.window] if row["role"] in ("frame", "dialog") else popups
+            )
+            window = _same_place(box, apart) or next((w for w in theirs if w.id == parent.window), None)
         elif row["parent"] is None:
             window = _same_place(box, theirs)
             # A program also lists its windows on other desktops. The Dock has no window to match.
@@ -109,7 +116,10 @@ def _add(
                 continue
         else:
             continue
-        made[index] = _node(row, len(nodes), parent.id if parent else None, frame, window)
+        is_top = parent is None or (
+            row["role"] in ("frame", "dialog") and window and window.id != parent.window
+        )
+        made[index] = _node(row, len(nodes), parent.id if parent and not is_top else None, frame, window)
         nodes.append(made[index])
 
 

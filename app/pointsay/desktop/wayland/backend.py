@@ -22,9 +22,8 @@ def open_wayland() -> Backend:
         sender = PortalInput(portal, sharing, capture, active)
         parts.callback(sender.close)
         hotkeys = PortalHotkeys(portal, sharing, sender.just_sent)
-        hears_keys = bool(portal.number("GlobalShortcuts", "version"))
         close = parts.pop_all().close
     return Backend(
         "Wayland", capture, sender, WaylandWindows(active, sender), active, hotkeys, DesktopEntries(),
-        close, sharing, places_windows=False, hears_keys=hears_keys,
+        close, sharing, places_windows=False,
     )  # fmt: skip

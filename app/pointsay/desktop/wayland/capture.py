@@ -104,6 +104,11 @@ class PortalCapture:
         return video
 
     def _screenshot(self, session: PortalSession | None) -> View:
+        if session and len(session.streams) > 1 and not all(stream.is_placed for stream in session.streams):
+            raise DesktopError(
+                "The desktop sends no video, and does not say which monitor is where in a screenshot. "
+                "Install pipewire and log in again, or use one monitor."
+            )
         image = self._screenshot_image()
         if session is None:
             return DesktopBox(Box(0, 0, *image.size)), image

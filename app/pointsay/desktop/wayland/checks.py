@@ -2,6 +2,7 @@
 
 import contextlib
 
+from pointsay.desktop.atspi.bus import SWITCH_ON
 from pointsay.desktop.checks import Check, attempt
 from pointsay.desktop.protocols import Backend
 from pointsay.desktop.wayland import keymap, spa
@@ -65,9 +66,7 @@ def _active_window(desktop: Backend) -> str:
     window = desktop.windows.focused()
     if window is None:
         raise DesktopError(
-            "No program says that it is active, so a change of window is noticed by its pixels alone. "
-            "Install at-spi2-core; start Chromium with ACCESSIBILITY_ENABLED=1, "
-            "and Qt programs with QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1."
+            f"No program says that it is active, so a change of window is noticed by its pixels alone. {SWITCH_ON}"
         )
     return window.app
 

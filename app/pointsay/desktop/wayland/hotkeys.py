@@ -1,8 +1,10 @@
 """Hotkeys from the GlobalShortcuts portal. Ending the screen sharing counts as Stop, with or without it."""
 
-import contextlib
+import logging
+import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 from dbus_fast import Variant
 
@@ -26,12 +28,15 @@ _MODIFIERS = {
     "win": "LOGO",
     "command": "LOGO",
 }
+_GTK_CHORD = re.compile(r"(?:<\w+>)+\w+")
+_log = logging.getLogger(__name__)
 
 
 class ShortcutWatch:
     def __init__(self, chords: Mapping[str, Sequence[str]], pressed: Callable[[str], None]) -> None:
         self.chords, self.pressed = chords, pressed
         self.session: str | None = None
+        self.bound: dict[str, Sequence[str]] = {}
         self.ended = threading.Event()
 
 
@@ -44,6 +49,7 @@ class PortalHotkeys:
         self._released = threading.Event()
         self._released.set()
         portal.on(None, "Activated", self._on_activated)
+        portal.on(None, "ShortcutsChanged", self._on_changed)
         portal.on(None, "Deactivated", lambda *_: self._released.set())
         sharing.on_control.append(self._bind_all)
         sharing.on_ended.append(self._stop_all)
@@ -64,6 +70,9 @@ class PortalHotkeys:
 
         return end
 
+    def bound_key(self, name: str) -> Sequence[str] | None:
+        return next((watch.bound[name] for watch in reversed(self._watches) if name in watch.bound), None)
+
     def wait_for_release(self, timeout: float) -> bool:
         """Only a shortcut's own keys are known here. A release that is never reported is waited for once."""
         released = self._released.wait(timeout)
@@ -76,7 +85,7 @@ class PortalHotkeys:
 
     def _bind(self, watch: ShortcutWatch, stop: threading.Event) -> None:
         def closed() -> None:
-            watch.session = None
+            watch.session, watch.bound = None, {}
 
         shortcuts = [
             (
@@ -88,13 +97,33 @@ class PortalHotkeys:
             )
             for name, keys in watch.chords.items()
         ]
-        with contextlib.suppress(DesktopError, Stopped):  # the commands and the desktop's own Stop remain
+        try:
             if watch.session or not self._portal.number("GlobalShortcuts", "version"):
                 return
             watch.session = self._portal.create_session("GlobalShortcuts", stop, closed)
-            self._portal.request(
-                "GlobalShortcuts.BindShortcuts", "oa(sa{sv})s", watch.session, shortcuts, "", stop=stop
+            known = self._restored(watch.session, stop)
+            if not watch.chords.keys() <= dict(known).keys():
+                known = self._portal.request(
+                    "GlobalShortcuts.BindShortcuts", "oa(sa{sv})s", watch.session, shortcuts, "", stop=stop
+                ).get("shortcuts", [])
+            watch.bound = _bound(known)
+        except (DesktopError, Stopped) as error:  # the commands and the desktop's own Stop remain
+            _log.info("No keys were bound: %s", error)
+
+    def _restored(self, session: str, stop: threading.Event) -> list[Any]:
+        """Plasma up to 6.3 brings earlier keys back by itself, and opens its settings each time that it is asked."""
+        if not (self._portal.plasma and self._portal.plasma < (6, 4)):
+            return []
+        return list(
+            self._portal.request("GlobalShortcuts.ListShortcuts", "o", session, stop=stop).get(
+                "shortcuts", ()
             )
+        )
+
+    def _on_changed(self, session: str, shortcuts: list[Any]) -> None:
+        for watch in self._watches:
+            if watch.session == session:
+                watch.bound = _bound(shortcuts)
 
     def _on_activated(self, session: str, name: str, *_: object) -> None:
         sent = self._just_sent()
@@ -111,6 +140,20 @@ class PortalHotkeys:
         for watch in self._watches:
             if "stop" in watch.chords:
                 watch.pressed("stop")
+
+
+def _bound(shortcuts: list[Any]) -> dict[str, Sequence[str]]:
+    """A shortcut that the person has switched off is listed without a trigger."""
+    described = {name: str(facts.get("trigger_description", "")) for name, facts in shortcuts}
+    return {name: _keys_in(description) for name, description in described.items() if description}
+
+
+def _keys_in(description: str) -> list[str]:
+    """GNOME says "Press <Shift><Control>F12", and KDE "Ctrl+Shift+F12, Pause"."""
+    if found := _GTK_CHORD.search(description):
+        *modifiers, key = re.findall(r"\w+", found[0].lower().replace("control", "ctrl"))
+        return [*sorted(modifiers, key=lambda modifier: modifier != "ctrl"), key]
+    return re.split(r"\+(?=.)", description.removeprefix("Press ").split(", ")[0].lower())
 
 
 def _trigger(keys: Sequence[str]) -> Variant:

@@ -15,6 +15,7 @@ from pointsay.screen.geometry import DesktopPoint
 
 _BUTTONS = {"left": 272, "right": 273, "middle": 274, "back": 275, "forward": 276}
 _VERTICAL, _HORIZONTAL = 0, 1
+_UNITS_PER_NOTCH = 15
 _CORNER = 0.25  # arriving at the very corner opens GNOME's Activities
 _TRUST_SECONDS = 2.0
 _ECHO_SECONDS = 0.5  # how long the desktop may take to report our own keys as a shortcut
@@ -46,7 +47,7 @@ class PortalInput:
         if stream is None:
             raise DesktopError("That point is not on a shared monitor. Share that monitor too.")
         x, y = point.x - stream.box.left, point.y - stream.box.top
-        if self._capture.is_unscaled(stream.box):
+        if self._portal.plasma or self._capture.is_unscaled(stream.box):  # KDE counts in desktop units
             self._notify("PointerMotionAbsolute", "udd", stream.node, float(x), float(y))
         elif self._buttons and self._place and self._is_there:
             self._notify(
@@ -68,9 +69,13 @@ class PortalInput:
         self._buttons ^= {button}
 
     def wheel(self, right: int, down: int) -> None:
+        # KDE's portal passes notches on as plain units of distance, except where it goes through libei.
+        in_units = self._portal.plasma and not self._sharing.to_control().streams[0].has_mapping
         for axis, notches in ((_HORIZONTAL, right), (_VERTICAL, down)):
             if notches:
-                self._notify("PointerAxisDiscrete", "ui", axis, notches)
+                self._notify(
+                    "PointerAxisDiscrete", "ui", axis, notches * (_UNITS_PER_NOTCH if in_units else 1)
+                )
 
     def has_key(self, key: str) -> bool:
         """Before consent there may be no keyboard to ask, and a look must not ask for control."""

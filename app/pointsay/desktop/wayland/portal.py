@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+import functools
+import re
 import secrets
 import threading
 import time
@@ -11,6 +13,8 @@ from typing import Any, TypeVar
 from dbus_fast import AuthError, InvalidAddressError, Message, MessageType, Variant, unpack_variants
 from dbus_fast.aio import MessageBus
 
+from pointsay.desktop import APP_ID
+from pointsay.desktop.wayland import identity
 from pointsay.errors import DesktopError, NoDisplay, Stopped, Unsupported
 
 T = TypeVar("T")
@@ -20,6 +24,8 @@ Listener = Callable[..., None]
 _NAME = "org.freedesktop.portal.Desktop"
 _PATH = "/org/freedesktop/portal/desktop"
 _BUS = ("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus")
+_REGISTRY = "org.freedesktop.host.portal.Registry"
+_NOTICE_SECONDS = 6.0  # GLib looks for a folder that did not exist every four seconds
 _CALL_SECONDS = 30.0  # the first call starts the portal, which waits for its own back ends
 _ANSWER_SECONDS = 120.0
 
@@ -43,10 +49,14 @@ class Portal:
                 "This is a Wayland session, but its session bus cannot be reached. Start Pointsay from "
                 "inside the desktop session, or pass DBUS_SESSION_BUS_ADDRESS to it."
             ) from error
-        # Newer portals remember consent and shortcuts under this name. Older ones have no registry.
-        self._send(
-            _NAME, _PATH, "org.freedesktop.host.portal.Registry", "Register", "sa{sv}", ["pointsay", {}]
-        )
+        self._register()
+
+    @functools.cached_property
+    def plasma(self) -> tuple[int, int] | None:
+        """The version of KDE Plasma, whose portal has ways of its own; None on any other desktop."""
+        reply = self._send("org.kde.KWin", "/KWin", "org.kde.KWin", "supportInformation")
+        found = re.search(r"KWin version: (\d+)\.(\d+)", str(reply.body))
+        return (int(found[1]), int(found[2])) if found else None
 
     def number(self, portal: str, name: str) -> int:
         """A property of `portal`, such as its version; 0 when there is no such portal."""
@@ -128,6 +138,19 @@ class Portal:
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()
+
+    def _register(self) -> None:
+        """Before any other call. Portals older than 1.20 have no registry."""
+
+        def is_settled() -> bool:
+            reply = self._send(_NAME, _PATH, _REGISTRY, "Register", "sa{sv}", [APP_ID, {}])
+            return reply.error_name != "org.freedesktop.portal.Error.Failed"
+
+        identity.withdraw_entry()
+        if not is_settled() and identity.provide_entry():
+            deadline = time.monotonic() + _NOTICE_SECONDS
+            while not is_settled() and time.monotonic() < deadline:
+                time.sleep(0.1)
 
     async def _connect(self) -> None:
         self._bus = await MessageBus(negotiate_unix_fd=True).connect()

@@ -10,6 +10,7 @@ from typing import Any
 
 from dbus_fast import Variant
 
+from pointsay.desktop.wayland import layout
 from pointsay.desktop.wayland.portal import Options, Portal, Refused, missing
 from pointsay.errors import DamagedFile, DesktopError, NewerFile, StorageError
 from pointsay.screen.geometry import Box, DesktopBox
@@ -38,10 +39,12 @@ _ENDED = (
 
 @dataclass(frozen=True)
 class Stream:
-    """One shared monitor, as a PipeWire node."""
+    """One shared monitor, as a PipeWire node. Unless it `is_placed` by the portal, its place is a guess."""
 
     node: int
     box: DesktopBox
+    is_placed: bool = True
+    has_mapping: bool = False  # which ties it to a device of libei
 
 
 @dataclass(frozen=True)
@@ -183,15 +186,19 @@ def _kind(control: bool) -> str:
 
 
 def _streams(results: dict[str, Any]) -> tuple[Stream, ...]:
-    streams = []
-    for node, facts in results.get("streams", ()):
-        if "size" not in facts:
-            raise DesktopError("The desktop did not say how large the monitor is. Choose an X11 session.")
-        streams.append(
-            Stream(node, DesktopBox(Box(0, 0, *facts["size"]).moved(*facts.get("position", (0, 0)))))
-        )
-    if not streams:
+    shared = dict(results.get("streams", ()))
+    if not shared:
         raise Refused("No monitor was selected.")
+    if not all("size" in facts for facts in shared.values()):
+        raise DesktopError("The desktop did not say how large the monitor is. Choose an X11 session.")
+    if is_placed := all("position" in facts for facts in shared.values()):
+        boxes = [Box(0, 0, *facts["size"]).moved(*facts["position"]) for facts in shared.values()]
+    else:
+        boxes = layout.place([tuple(facts["size"]) for facts in shared.values()], layout.compositor_outputs())
+    streams = (
+        Stream(node, DesktopBox(box), is_placed, bool(facts.keys() & {"mapping_id", "mapping-id"}))
+        for (node, facts), box in zip(shared.items(), boxes, strict=True)
+    )
     return tuple(sorted(streams, key=lambda stream: stream.box))
 
 

@@ -21,7 +21,7 @@ else:
     from socket import AF_UNIX, recv_fds, send_fds
 
 Events = Mapping[int, tuple[str, Callable[..., object]]]
-"""By opcode, an event's arguments (u for any number, s for text, h for a descriptor) and its handler."""
+"""By opcode, an event's arguments (u or i for a number, s for text, h for a descriptor) and its handler."""
 
 _DISPLAY = 1
 _REPLY_SECONDS = 10.0
@@ -52,7 +52,7 @@ class Wire:
         self._news = threading.Condition()
         self._sending = threading.Lock()
         self._last_id = _DISPLAY
-        self._globals: dict[str, tuple[int, int]] = {}
+        self._globals: dict[str, list[tuple[int, int]]] = {}
         self._descriptors: collections.deque[int] = collections.deque()
         self._objects: dict[int, Events] = {_DISPLAY: {0: ("uus", self._on_error), 1: ("u", self.forget)}}
         self._thread = threading.Thread(target=self._read, name="pointsay-wayland", daemon=True)
@@ -63,8 +63,14 @@ class Wire:
     def bind(self, interface: str, version: int, events: Events | None = None) -> int:
         if interface not in self._globals:
             raise Unsupported(f"This Wayland desktop lacks {interface}, so Pointsay cannot type on it.")
-        name, newest = self._globals[interface]
+        name, newest = self._globals[interface][0]
         return self.send(self._registry, 0, name, interface, min(version, newest), New(events))
+
+    def bind_each(self, interface: str, version: int) -> list[int]:
+        return [
+            self.send(self._registry, 0, name, interface, min(version, newest), New())
+            for name, newest in list(self._globals.get(interface, ()))
+        ]
 
     def send(
         self, target: int, opcode: int, *arguments: int | str | New, descriptors: Sequence[int] = ()
@@ -118,7 +124,7 @@ class Wire:
         )
 
     def _on_global(self, name: int, interface: str, version: int) -> None:
-        self._globals.setdefault(interface, (name, version))
+        self._globals.setdefault(interface, []).append((name, version))
 
     def _on_error(self, target: int, code: int, message: str) -> None:
         self._fault = message
@@ -156,7 +162,7 @@ class Wire:
             if kind == "h":
                 values.append(self._descriptors.popleft())
                 continue
-            (number,), body = struct.unpack_from("I", body), body[4:]
+            (number,), body = struct.unpack_from("i" if kind == "i" else "I", body), body[4:]
             if kind == "s":
                 values.append(body[: max(number - 1, 0)].decode(errors="surrogateescape"))
                 body = body[number + -number % 4 :]

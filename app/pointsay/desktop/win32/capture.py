@@ -1,6 +1,7 @@
 """Pictures of the screen through mss."""
 
 import contextlib
+import sys
 from collections.abc import Iterator
 
 import mss
@@ -35,12 +36,22 @@ class Win32Capture:
         """A new one each time: it keeps its first list of monitors, and belongs to one thread."""
         try:
             with self._api.real_pixels(), mss.MSS() as camera:
+                _keep_the_pointer_steady()
                 yield camera
         except ScreenShotError as cause:
             raise DesktopError(
                 "Windows would not show Pointsay the screen. Unlock it, answer any permission prompt, and "
                 "keep a Remote Desktop window from being minimised; then try again."
             ) from cause
+
+
+def _keep_the_pointer_steady() -> None:
+    """mss has no option to leave out CAPTUREBLT, which hides the pointer for each picture (its issue 179).
+
+    The flag is for layered windows, which a composited desktop includes without it.
+    """
+    if gdi := sys.modules.get("mss.windows.gdi"):
+        vars(gdi)["CAPTUREBLT"] = 0
 
 
 def _monitors(camera: mss.MSS) -> list[Monitor]:

@@ -1,4 +1,4 @@
-"""What xa11y does not say about a text field on Windows: whether it hides a password, or holds many lines."""
+"""What xa11y does not say on Windows: whether a field hides a password or holds many lines, or a switch is on."""
 
 import ctypes
 import sys
@@ -9,7 +9,7 @@ from pointsay.desktop.win32.api import WinPoint, load
 from pointsay.screen.geometry import Box
 
 _TALLEST_LINE = 48  # at 96 DPI
-_PROTECTED = 0x20000000
+_PROTECTED, _PRESSED_OR_CHECKED = 0x20000000, 0x18
 _INTEGER = 3
 _GET_STATE = 14  # its place in IAccessible's table of methods
 
@@ -26,6 +26,11 @@ def field_role(box: Box, value: str) -> str:
             return "password text"
         tall = box.height > _TALLEST_LINE * api.user32.GetDpiForSystem() / 96
     return "text" if tall or "\n" in value or "\r" in value else "entry"
+
+
+def is_switched_on(box: Box) -> bool:
+    with load().real_pixels():
+        return bool(_state_at(WinPoint(*box.centre)) & _PRESSED_OR_CHECKED)
 
 
 def _state_at(point: WinPoint) -> int:

@@ -5,9 +5,10 @@ import struct
 import threading
 
 from pointsay.actions import Button
-from pointsay.desktop.native.keyboards import SIGNATURE, becomes_true, type_out
+from pointsay.desktop.native.keyboards import SIGNATURE, Stroke, becomes_true, type_out
 from pointsay.desktop.win32 import keys
 from pointsay.desktop.win32.api import Api, Event, KeyInput, MouseEvent, WinPoint
+from pointsay.desktop.win32.reserved_keys import let_through
 from pointsay.desktop.win32.windows import refuse_elevated
 from pointsay.errors import DesktopError, Unsupported
 from pointsay.screen.geometry import DesktopPoint
@@ -81,6 +82,9 @@ class Win32Input:
         if down:
             refuse_elevated(self._api, self._user32.GetForegroundWindow())
             codes = self._held[key] = self._codes(key)
+            held = frozenset(filter(None, map(keys.MODIFIER_CODES.get, self._held_codes())))
+            if codes[-1] not in keys.MODIFIER_CODES:
+                let_through(self._api, Stroke(codes[-1], held))
         else:
             codes = self._held.pop(key, []) or self._codes(key)
             codes = [code for code in reversed(codes) if code not in self._held_codes()]

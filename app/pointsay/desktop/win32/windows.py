@@ -24,12 +24,13 @@ _SYSTEM_COMMAND, _CLOSE = 0x112, 0xF060
 _NOT_RUNNING = 1
 _NO_TRANSITIONS, _FRAME_BOUNDS, _CLOAKED = 3, 9, 14
 _EXCLUDED_FROM_CAPTURE = 0x11
-_ROOT, _RESTORE, _ACCESS_DENIED = 2, 9, 5
+_ROOT, _ROOT_OWNER, _RESTORE, _ACCESS_DENIED = 2, 3, 9, 5
 _ONLY_RAISE = 0x4013  # without waiting for the program, moving, sizing or activating
 _FOCUS_SECONDS = 3.0
 
 _FURNITURE = {"Progman", "WorkerW", "Shell_TrayWnd", "Shell_SecondaryTrayWnd"}
-_MENUS = {"#32768", "ComboLBox", "Xaml_WindowedPopupClass", "Microsoft.UI.Content.PopupWindowSiteBridge"}
+_MENUS_OR_TIPS = {"Xaml_WindowedPopupClass", "Microsoft.UI.Content.PopupWindowSiteBridge"}
+_MENUS = {"#32768", "ComboLBox", *_MENUS_OR_TIPS}
 _TIPS_AND_SHADOWS = re.compile("tooltip|^SysShadow$", re.IGNORECASE)
 
 
@@ -128,6 +129,11 @@ class Win32Windows:
         pid, extended = _pid(self._api, handle), self._user32.GetWindowLongW(handle, _EXTENDED_STYLE)
         # Graphics drivers and recorders keep clear, click-through windows over the whole screen.
         passing = extended & _CLICK_THROUGH == _CLICK_THROUGH or _TIPS_AND_SHADOWS.search(kind)
+        if (
+            kind in _MENUS_OR_TIPS
+        ):  # a menu's program is in front, while a tooltip shows wherever the pointer rests
+            owner = _pid(self._api, self._user32.GetAncestor(handle, _ROOT_OWNER))
+            passing = passing or _pid(self._api, front) not in (pid, owner)
         if box.area <= 1 or (passing and (pid not in own or self._is_out_of_pictures(handle))):
             return None
         # Qt, Chromium and WPF draw their own menus: bare windows above the program that is in front.

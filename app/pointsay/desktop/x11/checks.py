@@ -3,6 +3,7 @@
 import contextlib
 import os
 
+from pointsay.desktop.atspi.bus import SWITCH_ON
 from pointsay.desktop.checks import Check, attempt
 from pointsay.desktop.protocols import Backend
 from pointsay.desktop.x11.connection import X11Connection
@@ -39,8 +40,6 @@ def _accessibility(desktop: Backend) -> str:
     nodes = desktop.accessibility.nodes(desktop.capture.grab(), desktop.windows.stack())
     if not nodes:
         raise DesktopError(
-            "No open program lists its controls, so Pointsay goes by the picture alone. "
-            "Install at-spi2-core; start Chromium with ACCESSIBILITY_ENABLED=1, "
-            "and Qt programs with QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1."
+            f"No open program lists its controls, so Pointsay goes by the picture alone. {SWITCH_ON}"
         )
     return f"{len(nodes)} controls in {', '.join(sorted({node.app for node in nodes}))}"

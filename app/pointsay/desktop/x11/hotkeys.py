@@ -40,6 +40,10 @@ class X11Hotkeys:
         self._watches = [other for other in self._watches if not other.ended] + [watch]
         return watch.end
 
+    def bound_key(self, name: str) -> Sequence[str] | None:
+        live = (watch.chords for watch in reversed(self._watches) if not watch.ended)
+        return next((chords[name] for chords in live if name in chords), None)
+
     def wait_for_release(self, timeout: float) -> bool:
         deadline = time.monotonic() + timeout
         while self._keys_down() - self._keyboard.held_keycodes():
@@ -62,7 +66,7 @@ class _Watch:
     def __init__(
         self, connection: X11Connection, chords: dict[str, Sequence[str]], pressed: Callable[[str], None]
     ) -> None:
-        self._connection, self._chords, self._pressed = connection, chords, pressed
+        self._connection, self.chords, self._pressed = connection, chords, pressed
         self.ended = False
         self._events, self._grabs = KeyEvents(connection.name), Grabs(connection.name)
         self._grab(*self._layout())
@@ -94,7 +98,7 @@ class _Watch:
             self._grab(keymap, group)
             return
         held = sum({keymap.masks.get(other, 0) for other in others}) & ~(X.LockMask | keymap.num_lock)
-        for name, keys in self._chords.items():
+        for name, keys in self.chords.items():
             if (keycode, held) in _ways_to_press(keymap, group, keys):
                 self._grabs.give_keyboard_back()
                 self._pressed(name)
@@ -107,7 +111,7 @@ class _Watch:
         return layout
 
     def _grab(self, keymap: XkbKeymap, group: int) -> None:
-        ways = (way for keys in self._chords.values() for way in _ways_to_press(keymap, group, keys))
+        ways = (way for keys in self.chords.values() for way in _ways_to_press(keymap, group, keys))
         self._grabs.renew(ways, keymap.num_lock)
 
 
