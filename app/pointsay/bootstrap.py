@@ -1,23 +1,23 @@
 """Builds the objects from the settings, once, for every front end."""
 
-from collections.abc import Awaitable, Callable
-from functools import cached_property
+import asyncio
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Self
 
 from pointsay.control import summaries
 from pointsay.control.controller import Controller
 from pointsay.control.log import ActionLog
+from pointsay.control.permission import Explain, say_nothing
+from pointsay.control.scene_capture import OwnWindows
+from pointsay.control.secrets import SecretMasker
 from pointsay.desktop import open_desktop
-from pointsay.grounding.cascade import locator_for
+from pointsay.grounding.cascade import Consent, locator_for
 from pointsay.grounding.memory.store import Memory, RememberingLocator
 from pointsay.grounding.offline import OfflineLocator
 from pointsay.grounding.result import Locator
 from pointsay.settings import Settings, load_settings, save_settings
 from pointsay.settings.models import Connection
-
-Consent = Callable[[str], Awaitable[bool]]
-"""Told where pictures of the screen are about to go; answers whether they may."""
 
 
 async def _already_chosen(destination: str) -> bool:
@@ -26,13 +26,29 @@ async def _already_chosen(destination: str) -> bool:
 
 
 class Services:
-    """Each part is made on first use: locating in a picture needs no display."""
+    """Each part is made on first use: locating in a picture needs no display.
 
-    def __init__(self, settings: Settings | None = None, *, consent: Consent = _already_chosen) -> None:
+    `consent` is asked before pictures leave the machine, and a yes is stored if it `stores_consent`. The
+    other options are the Controller's.
+    """
+
+    def __init__(
+        self,
+        settings: Settings | None = None,
+        *,
+        consent: Consent = _already_chosen,
+        stores_consent: bool = False,
+        own_windows: OwnWindows | None = None,
+        explain: Explain = say_nothing,
+        will_act: bool = True,
+    ) -> None:
         self.settings = settings or load_settings()
-        self.consent = consent
         self.log = ActionLog()
         self.memory = Memory()
+        self.secrets = SecretMasker()
+        self._ask_consent = consent
+        self._stores_consent = stores_consent
+        self._connect = partial(Controller, own_windows=own_windows, explain=explain, will_act=will_act)
 
     def __enter__(self) -> Self:
         return self
@@ -48,7 +64,7 @@ class Services:
     @cached_property
     def locator(self) -> Locator:
         """Remembered targets, then the offline locator, then the model if one is connected."""
-        cascade = locator_for(self.settings.model, self.offline, consent=lambda host: self.consent(host))
+        cascade = locator_for(self.settings.model, self.offline, consent=self.consent)
         return RememberingLocator(self.memory, self.offline, cascade)
 
     @property
@@ -59,9 +75,17 @@ class Services:
     @cached_property
     def controller(self) -> Controller:
         """Connects to the desktop and obeys the stop key until `close`."""
-        controller = Controller(open_desktop(), self.locator, self.log)
+        controller = self._connect(open_desktop())
         controller.watch_hotkeys(self.settings.hotkeys)
         return controller
+
+    async def consent(self, destination: str) -> bool:
+        """Whether pictures of the screen may go to `destination`."""
+        agreed = await self._ask_consent(destination)
+        if agreed and self._stores_consent:
+            self.settings.model.allowed_hosts.append(destination)
+            await asyncio.to_thread(save_settings, self.settings)
+        return agreed
 
     def key_words(self, hotkey: str) -> str:
         """What works from any program. Where no key is bound, that is not a key."""
@@ -80,7 +104,6 @@ class Services:
             vars(self).pop("offline", None)
         vars(self).pop("locator", None)
         if "controller" in vars(self):
-            self.controller.locator = self.locator
             self.controller.watch_hotkeys(settings.hotkeys)
 
     def close(self) -> None:

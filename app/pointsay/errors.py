@@ -1,5 +1,8 @@
 """Typed faults. A message names the cause and the next step; front ends show it as it is."""
 
+from collections.abc import Sequence
+from typing import Any
+
 
 class PointsayError(Exception):
     """A fault that a person can be told about. `exit_code` is what the command line returns for it."""
@@ -56,13 +59,34 @@ class ScreenChanged(PointsayError):
     """The target is no longer as it was previewed, so nothing was sent."""
 
 
-class TargetNotFound(PointsayError):
+class TargetError(PointsayError):
+    """A step has no single target, so nothing was sent. `candidates` are the closest things seen, best first."""
+
+    def __init__(self, message: str = "", candidates: Sequence[Any] = ()) -> None:
+        super().__init__(message)
+        self.candidates = tuple(candidates)
+
+
+class TargetNotFound(TargetError):
     """A step could not be carried out because its target is not on the screen."""
 
     exit_code = 1
 
 
-class TargetAmbiguous(PointsayError):
+class TargetAmbiguous(TargetError):
     """A step could not be carried out because several things fit its description."""
 
     exit_code = 3
+
+
+class NotAsSaid(PointsayError):
+    """Input was sent, and the screen shows something else. `wanted` and `found` are empty for a secret."""
+
+    def __init__(self, message: str = "", wanted: str = "", found: str = "") -> None:
+        super().__init__(message)
+        self.wanted = wanted
+        self.found = found
+
+
+class KeyboardLost(NotAsSaid):
+    """Typing was broken off, or not begun, because something else has the keyboard."""

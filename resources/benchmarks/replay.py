@@ -15,7 +15,7 @@ import time
 from pointsay.bootstrap import Services
 from pointsay.flows.flow import Flow, FlowStep
 from pointsay.flows.journal import Progress
-from pointsay.flows.observer import Answer, FlowObserver, HalfDone, Question, RunPosition
+from pointsay.flows.observer import FlowObserver, HalfDone, RunPosition
 from pointsay.flows.plan import Plan, Record
 from pointsay.flows.run import Run
 from resources.benchmarks.reading import Cost, stock_costs
@@ -34,9 +34,6 @@ class Stopwatch(FlowObserver):
 
     def step_ended(self, place: RunPosition, words: str, *, ok: bool = True) -> None:
         self.costs.append(Cost(time.perf_counter() - self._start.wall, time.process_time() - self._start.cpu))
-
-    async def answer(self, question: Question) -> Answer:
-        return "end"
 
     async def half_done(self, index: int, progress: Progress) -> HalfDone:
         return "again"

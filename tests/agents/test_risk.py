@@ -64,7 +64,10 @@ def test_keys():
 @pytest.mark.parametrize(
     ("action", "sentence"),
     [
-        (CLICK.model_copy(update={"button": "right", "hold_keys": ["ctrl"]}), "right-click the Save button"),
+        (
+            CLICK.model_copy(update={"button": "right", "hold_keys": ["ctrl"]}),
+            "right-click the Save button with ctrl held",
+        ),
         (PressAction(keys=["tab"], repeat=2), "press tab 2 times"),
         (TypeAction(text="Hi"), 'type "Hi"'),
     ],

@@ -111,8 +111,8 @@ def test_a_save_that_failed_is_made_up_with_the_next(file):
 def test_a_kill_in_mid_save_loses_no_earlier_verdict(file, moment):
     script = f"""
 import os, pathlib
-from pointsay.evaluation import cases, editing, verdicts
-editor = editing.SetEditor(cases.open_set(pathlib.Path({str(file)!r})))
+from pointsay.evaluation import case_set, editing, verdicts
+editor = editing.SetEditor(case_set.open_set(pathlib.Path({str(file)!r})))
 editor.put(verdicts.absent(editor.cases[0])).result()
 os.{moment} = lambda *_: os._exit(9)
 editor.put(verdicts.absent(editor.cases[1])).result()

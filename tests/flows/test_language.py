@@ -4,16 +4,7 @@ from pointsay.control.log import Entry
 from pointsay.errors import BadInput
 from pointsay.flows import authoring
 from pointsay.flows.flow import Flow, FlowStep
-from pointsay.flows.instructions import (
-    Await,
-    ExpectText,
-    IfShows,
-    IfValue,
-    Read,
-    ScrollUntil,
-    parse_instruction,
-    with_values,
-)
+from pointsay.flows.instructions import IfShows, IfValue, parse_instruction, with_values
 from pointsay.grounding.memory.store import Memory
 from pointsay.language.step import Step
 
@@ -24,19 +15,19 @@ from pointsay.language.step import Step
         ("Read more", Step("click", "Read more")),
         ("type {First name} into Name", Step("type", "Name", text="{First name}")),
         ("wait 2s", Step("wait", seconds=2)),
-        ("wait for Saved", Await("wait", "Saved")),
-        ("Wait until Saved shows", Await("wait", "Saved")),
-        ("wait until the spinner is gone", Await("wait", "the spinner", gone=True)),
-        ("wait for Loading to disappear", Await("wait", "Loading", gone=True)),
-        ("expect Thank you", Await("expect", "Thank you")),
-        ("expect Error to be gone", Await("expect", "Error", gone=True)),
-        ('expect the Total to say "{total} €"', ExpectText("the Total", "{total} €")),
-        ("scroll until Submit shows", ScrollUntil("Submit", Step("scroll", count=3))),
+        ("wait for Saved", Step("wait for", "Saved")),
+        ("Wait until Saved shows", Step("wait for", "Saved")),
+        ("wait until the spinner is gone", Step("wait for", "the spinner", gone=True)),
+        ("wait for Loading to disappear", Step("wait for", "Loading", gone=True)),
+        ("expect Thank you", Step("expect", "Thank you")),
+        ("expect Error to be gone", Step("expect", "Error", gone=True)),
+        ('expect the Total to say "{total} €"', Step("expect", "the Total", expected="{total} €")),
+        ("scroll until Submit shows", Step("scroll", count=3, until="Submit")),
         (
             "scroll up 5 in Files until a.txt shows",
-            ScrollUntil("a.txt", Step("scroll", "Files", direction="up", count=5)),
+            Step("scroll", "Files", direction="up", count=5, until="a.txt"),
         ),
-        ("read the Order number into {order}", Read("the Order number", "order")),
+        ("read the Order number into {order}", Step("read", "the Order number", variable="order")),
     ],
 )
 def test_commands(sentence, command):
@@ -66,7 +57,6 @@ def test_conditions_govern_every_command_of_their_line(opening, condition):
     "sentence",
     [
         'tpye "{name}" into Name',
-        "type Ada into Name",
         "wait {n}s",
         "if Save, click it",
         "read {total}",

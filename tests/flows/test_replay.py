@@ -9,7 +9,7 @@ from PIL import Image
 
 from pointsay.bootstrap import Services
 from pointsay.control.corrections import Correction
-from pointsay.errors import BadInput, Busy, Stopped, TargetAmbiguous, TargetNotFound
+from pointsay.errors import BadInput, Busy, NotAsSaid, Stopped, TargetAmbiguous, TargetNotFound
 from pointsay.flows.dry_run import DryRun
 from pointsay.flows.flow import Flow, FlowStep
 from pointsay.flows.observer import FlowObserver
@@ -17,6 +17,7 @@ from pointsay.flows.plan import Plan, Record, make_plan
 from pointsay.flows.run import Run
 from pointsay.flows.run_report import HALT_PICTURE, REPORT
 from pointsay.grounding.offline import OfflineLocator
+from pointsay.runner import Approve, Skip
 from pointsay.settings import Settings
 from pointsay.settings.models import ModelSettings
 from tests.flows.ledger import open_ledger, saved
@@ -28,7 +29,7 @@ PATIENT = 30  # seconds, for steps that are to succeed on a busy machine
 
 
 class Person(FlowObserver):
-    """`at` has what to do when a step is reached, by (record, step). Each answer is a word or a function."""
+    """`at` has what to do when a step is reached, by (record, step). An answer may be a function."""
 
     def __init__(self, *answers, at=None):
         self.answers, self.at = list(answers), at or {}
@@ -45,8 +46,8 @@ class Person(FlowObserver):
 
     async def answer(self, question):
         self.questions.append(question)
-        answer = self.answers.pop(0) if self.answers else "end"
-        return answer(question) if callable(answer) else answer
+        answer = self.answers.pop(0) if self.answers else Skip(scope="run")
+        return Approve(answer(question)) if callable(answer) else answer
 
     async def half_done(self, index, progress):
         return self.answers.pop(0)
@@ -118,7 +119,7 @@ async def test_text_that_lands_in_another_field_halts_the_row_and_the_same_text_
     typing = 'type "Ada Lovelace" into the Name field'
     job = await run(services, plan(typing, typing, 'type "a@example.org" into the Email field', "click Save"))
     assert (job.ending.place.step, form.clicks) == (3, [])
-    assert 'gone into "Name", not "Email"' in str(job.ending.error)
+    assert isinstance(job.ending.error, NotAsSaid) and '"Email"' in str(job.ending.error)
 
 
 async def test_waits_checks_conditions_and_reading(desk, services):
@@ -184,10 +185,10 @@ form.controls["save"].clicked.connect(dialog.open)
         other.activate()
 
     moves = {(0, 3): lambda: desk.run("xdotool", "mousemove", 900, 900), (0, 4): switch}
-    person = Person("go on", "go on", at=moves)
+    person = Person(Approve(), Approve(), at=moves)
     job = await run(services, plan("click Save", "click Yes", "click Subscribe", "press space"), person)
     assert job.ending is None
-    assert [(each.kind, each.place.step, each.reason[:15]) for each in person.questions] == [
+    assert [(each.kind, each.number, each.words[:15]) for each in person.questions] == [
         ("pause", 3, "The mouse was m"),
         ("pause", 4, "Another program"),
     ]

@@ -3,8 +3,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pointsay.errors import BadInput
-from pointsay.language.parser import parse_sentence, split_steps
+from pointsay.language.parser import parse_line
 from pointsay.language.step import Step
+
+
+def parse_sentence(sentence):
+    ((step,),) = (clause.steps for clause in parse_line(sentence))
+    return step
 
 
 @pytest.mark.parametrize(
@@ -40,8 +45,8 @@ from pointsay.language.step import Step
         ("wait 2s", Step("wait", seconds=2)),
         ("wait 500 ms", Step("wait", seconds=0.5)),
         ("wait for 1,5 minutes", Step("wait", seconds=90)),
-        ("wait for Saved", Step("wait for", "Saved", seconds=30)),
-        ("wait for 1048", Step("wait for", "1048", seconds=30)),
+        ("wait for Saved", Step("wait for", "Saved")),
+        ("wait for 1048", Step("wait for", "1048")),
     ],
 )
 def test_sentence_forms(sentence, step):
@@ -55,7 +60,7 @@ def test_sentence_forms(sentence, step):
         ("x" * 2001, "limit"),
         ("x" * 500_000, "longer"),
         ("click", "what to click"),
-        ('type "unclosed', "where the text ends"),
+        ('type "unclosed', "nearest forms"),
         ("press ctrl+entr", "'enter'"),
         ("press ctrl+", "not a key"),
         ("scroll down 0", "from 1 to"),
@@ -69,7 +74,11 @@ def test_bad_sentences_name_the_cause(sentence, cause):
 
 
 def test_then_splits_steps_but_not_quoted_text():
-    assert split_steps('File, then Save As; then type "a, then b"') == ["File", "Save As", 'type "a, then b"']
+    assert [each.words for each in parse_line('File, then Save As; then type "a, then b"')] == [
+        "File",
+        "Save As",
+        'type "a, then b"',
+    ]
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)

@@ -34,7 +34,9 @@ async def do_task(app, url):
     tab = app.window.open_tab("Task")
     tab.goal.setText("Tidy up.")
     QTest.keyClick(tab.goal, Qt.Key.Key_Return)
-    return await approve_all(tab, lambda: tab.review.proposal, tab.review.approve, tab.review.view.bar)
+    return await approve_all(
+        tab, lambda: tab.review.view.question, tab.review.view.accept, tab.review.view.bar
+    )
 
 
 async def do_flow(app, path):

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from pointsay.runner import Policy, StepRunner
 from pointsay.screen.geometry import DesktopPoint
 from tests.support.app import SLOW, click, running_app
 from tests.support.waiting import until
@@ -206,9 +207,8 @@ async def test_the_stop_key_ends_a_drag_with_nothing_held(app, desk):
 
     target = desk.launch("gtk")
     path = [Point(x=x, y=y) for x, y in (target.centre("drag"), target.centre("drop"))]
-    dragging = asyncio.ensure_future(
-        app.context.controller.run(DragAction(path=path, pattern=[60_000]), origin="test")
-    )
+    runner = StepRunner(app.context.services, Policy("test"))
+    dragging = asyncio.ensure_future(runner.run(DragAction(path=path, pattern=[60_000])))
     await until(lambda: "button1" in desk.held())
 
     desk.press("ctrl+shift+f12")

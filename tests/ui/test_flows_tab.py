@@ -56,9 +56,9 @@ async def test_build_save_and_run_a_flow_and_point_when_it_halts(app, desk, tmp_
     click(tab.chooser.new)
     await fill_in(app, "Add people")
     await until(lambda: tab.editor.flow.name == "Add people")
-    for sentence in ("click Save", 'type "Ada" into the Name field', "click Subscribe", "type Ada into Name"):
+    for sentence in ("click Save", 'type "Ada" into the Name field', "click Subscribe", "do not type Ada"):
         add(tab, sentence)
-    assert "To type, write" in steps.problem.text()
+    assert steps.problem.text() and steps.list.count() == 3
     steps.list.item(2).setCheckState(Qt.CheckState.Unchecked)
     await until(lambda: tab.editor.flow.steps[2].disabled)
     steps.list.setCurrentRow(1)

@@ -1,4 +1,4 @@
-from pointsay.language.parser import parse_sentence, split_steps
+from pointsay.language.parser import parse_line
 from pointsay.ui.help.doctor import DoctorPage
 from pointsay.ui.help.examples import SENTENCES
 from tests.support.app import SLOW, click
@@ -6,7 +6,7 @@ from tests.support.waiting import until
 
 
 def test_the_examples_cover_every_kind_of_step():
-    verbs = {parse_sentence(each).verb for line, _ in SENTENCES for each in split_steps(line)}
+    verbs = {step.verb for line, _ in SENTENCES for clause in parse_line(line) for step in clause.steps}
     assert verbs == {"click", "double-click", "type", "press", "scroll", "drag", "wait for"}
 
 

@@ -31,7 +31,9 @@ def words(tab):
 
 
 async def asked(tab, about):
-    await until(lambda: tab.review.proposal and about in words(tab), SLOW, lambda: f"{about}: {words(tab)}")
+    await until(
+        lambda: tab.review.view.question and about in words(tab), SLOW, lambda: f"{about}: {words(tab)}"
+    )
 
 
 async def ended(tab):
@@ -53,12 +55,12 @@ async def test_approve_one_step_correct_one_skip_one_and_stop(app, desk, monkeyp
         assert form.box("save").contains(tab.review.view.pane.marks[0].point)
         assert (tab.review.reason.text(), tab.steps.tally.text()) == (f"Why: {REASON}", "1 step, 912 tokens")
         assert form.clicks == []
-        click(tab.review.approve)
+        click(tab.review.view.accept)
         await form.until("click", "save")
 
         await until(lambda: len(server.requests) == 2, SLOW)
         await asked(tab, 'Click "Save"')
-        click(tab.review.correct)
+        click(tab.review.view.correct)
         (await app.dialog()).findChild(QLineEdit).setText('type "Ada" into the Name field')
         await app.answer("OK")
         await asked(tab, 'Type "Ada"')
@@ -66,7 +68,7 @@ async def test_approve_one_step_correct_one_skip_one_and_stop(app, desk, monkeyp
 
         await asked(tab, 'Click "Save"')
         assert 'instead: Typed "Ada"' in server.results()[0]["content"][0]["text"]
-        click(tab.review.skip)
+        click(tab.review.view.skip_step)
         await until(lambda: len(server.requests) == 4, SLOW)
         await asked(tab, 'Click "Save"')
         click(tab.stop)
@@ -115,11 +117,11 @@ async def test_a_menu_that_closed_while_the_person_decided_is_opened_again(app, 
         use(app, monkeypatch, server, "planner")
         tab = start(app)
         await asked(tab, '"File"')
-        click(tab.review.approve)
+        click(tab.review.view.accept)
         await asked(tab, '"Save As')
         desk.press("esc")
         await until(lambda: not form.value("file"))
-        click(tab.review.approve)
+        click(tab.review.view.accept)
         await form.until("click", "save_as")
         await until(lambda: len(server.requests) == 3, SLOW)
         QTest.keyClick(tab.goal, Qt.Key.Key_Escape)

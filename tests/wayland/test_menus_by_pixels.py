@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw
 from pointsay.control.menus import looks_closed, menu_opened_by, with_openers
 from pointsay.control.preview import Preview
 from pointsay.grounding.result import Candidate, Result
-from pointsay.language.parser import parse_sentence
+from pointsay.language.step import Step
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box
 from pointsay.screen.scene import Scene
@@ -28,7 +28,7 @@ def scene(*layers):
 
 
 def click(box, seen):
-    return Preview(parse_sentence("click it"), seen, (Result("found", (Candidate(box.centre, box, "", 1),)),))
+    return Preview(Step("click", "it"), seen, (Result("found", (Candidate(box.centre, box, "", 1),)),))
 
 
 def opened(*layers):

@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from pointsay.control.controller import Controller
-from pointsay.control.log import ActionLog
 from pointsay.desktop import open_desktop
 from pointsay.desktop.checks import run_checks
 from pointsay.errors import DesktopError, NoDisplay, Stopped, Unsupported
@@ -155,13 +154,13 @@ def test_without_a_session_bus_there_is_no_display(portal, monkeypatch, tmp_path
 
 
 async def test_stepping_aside_explains_first_and_asks_once(portal, connect):
-    controller, asked_before = Controller(connect(), None, ActionLog()), []
+    asked_before = []
 
     async def explain(_):
         asked_before.append(list(portal.sessions))
 
     portal.picture.paste("white", (20, 20, 200, 200))
-    controller.explain = explain
+    controller = Controller(connect(), explain=explain)
     with contextlib.closing(controller):
         async with controller.scene_capture.own_windows_hidden("act"):
             assert asked_before == [[]]

@@ -67,8 +67,8 @@ class Agent(ABC):
         `approve` is shown each step, and answers whether to do it. A fault is reported in the trace.
         """
         ctx.toolbox.check_local()
-        supervisor = HookObserver(approve) if approve else None
-        task = TaskRun(self, ctx.computer, ctx.prompt, max_steps, supervisor, ctx.toolbox)
+        observer = HookObserver(approve) if approve else None
+        task = TaskRun(self, ctx.computer, ctx.prompt, max_steps, observer, ctx.toolbox)
         await ctx.set_up()
         trace = await task.run()
         await ctx.submit(task.answer or "")

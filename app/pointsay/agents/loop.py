@@ -39,26 +39,26 @@ class TaskRun:
         computer: LocalComputer,
         goal: str | None,
         max_steps: int,
-        supervisor: TaskObserver | None = None,
+        observer: TaskObserver | None = None,
         toolbox: Toolbox | None = None,
     ) -> None:
         if not isinstance(max_steps, int) or max_steps < -1:
             raise BadInput("The most steps must be a whole number, or -1 for no limit.")
         toolbox = toolbox or Toolbox()
         self.agent = agent
-        self.stepper = Stepper(computer, toolbox, supervisor, agent.grounder)
+        self.stepper = Stepper(computer, toolbox, observer, agent.grounder)
         self.answer: str | None = None
         self.error: Exception | None = None
         self.turns = 0
         self._computer = computer
         self._max_steps = max_steps
-        self._supervisor = supervisor
+        self._observer = observer
         self._repeats = LoopDetector()
         self._going = asyncio.Event()
         self._going.set()
         self._news = goal  # with `_outcomes`, what the model has yet to be told
         self._outcomes: list[ActionOutcome] | None = None
-        agent.start_task(toolbox.specs(), supervised=supervisor is not None)
+        agent.start_task(toolbox.specs(), supervised=observer is not None)
 
     @property
     def is_paused(self) -> bool:
@@ -138,8 +138,8 @@ class TaskRun:
 
     async def _ask(self) -> tuple[list[CLA], bool, str | None]:
         """The next actions, whether they are the last, and what was wrong with any that followed them."""
-        if self._supervisor:
-            self._supervisor.thinking()
+        if self._observer:
+            self._observer.thinking()
         text = "\n".join(filter(None, (remarks(self._outcomes or ()), self._news)))
         observation = await self._computer.observe(text or None, self._outcomes)
         stop_token = (await self._computer.connect()).stop_token
@@ -156,8 +156,8 @@ class TaskRun:
 
     async def _wait_while_paused(self) -> None:
         if self.is_paused:
-            if self._supervisor:
-                self._supervisor.holding()
+            if self._observer:
+                self._observer.holding()
             await (await self._computer.connect()).stop_token.guard(self._going.wait())
 
     def _trace(self) -> Trace:

@@ -3,17 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from PIL import ImageChops
-
 from pointsay.actions import CLA
 from pointsay.agents.action_kinds import is_passive
 from pointsay.agents.errors import Stuck
+from pointsay.screen.comparing import looks_same
 from pointsay.screen.frame import Frame
 
 MOST_TRIES = 3
 MOST_WAITS = 20  # watching a still screen is how one waits for a slow program
 HINT = "You have now tried this more than once and the screen did not change. Try something different."
-_CARET_WIDTH, _CARET_HEIGHT = 3, 64
 
 
 class LoopDetector:
@@ -34,7 +32,7 @@ class LoopDetector:
 
     def record(self, actions: Sequence[CLA], mistake: str | None, before: Frame, after: Frame) -> str | None:
         """Count a turn, and return a hint for the model if it needs one."""
-        if not looks_the_same(before, after):
+        if not looks_same(before, after):
             self.clear()
             return None
         key = _key(actions, mistake)
@@ -43,17 +41,6 @@ class LoopDetector:
 
     def clear(self) -> None:
         self._tries.clear()
-
-
-def looks_the_same(before: Frame, after: Frame) -> bool:
-    """A blinking caret is no change. One altered digit is."""
-    if before.box != after.box:
-        return False
-    changed = ImageChops.difference(before.image, after.image).getbbox()
-    if changed is None:
-        return True
-    left, top, right, bottom = changed
-    return right - left <= _CARET_WIDTH * after.scale and bottom - top <= _CARET_HEIGHT * after.scale
 
 
 def _key(actions: Sequence[CLA], mistake: str | None) -> str:

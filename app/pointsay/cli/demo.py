@@ -10,10 +10,9 @@ from pathlib import Path
 
 from pointsay.bootstrap import Services
 from pointsay.cli import terminal
-from pointsay.control import summaries
-from pointsay.control.practice import practising, rehearse
 from pointsay.control.preview import Preview
 from pointsay.grounding.drawing import marked
+from pointsay.practice.window import practising, try_steps
 from pointsay.screen.images import png_bytes
 from pointsay.storage import write_atomic
 
@@ -46,14 +45,12 @@ def _virtual_desktop() -> Iterator[None]:
 
 
 async def _demonstrate(services: Services, picture: Path | None) -> None:
-    controller, previews = services.controller, []
-
-    def done(sentence: str, preview: Preview) -> None:
-        previews.append(preview)
-        print(f"> {sentence}\n  {summaries.report(preview, done=True)}", flush=True)
+    controller, previews = services.controller, list[Preview]()
 
     async with practising(controller) as practice:
-        await rehearse(controller, practice, services.offline, done)
+        async for sentence, result in try_steps(services, practice):
+            previews += filter(None, [result.preview])
+            print(f"> {sentence}\n  {result.summary}", flush=True)
         print(f"The practice window confirms it: {practice.state['name']} is saved.", flush=True)
         if picture:
             results = [result for preview in previews for result in preview.results]

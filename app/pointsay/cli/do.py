@@ -1,103 +1,102 @@
-"""`pointsay do`: carry out one sentence."""
+"""`pointsay do`: carry out a sentence."""
 
 import argparse
 import asyncio
 import json
-from dataclasses import replace
+from typing import Any
 
+from pointsay.bootstrap import Services
 from pointsay.cli import terminal
+from pointsay.cli.prompter import TerminalPrompter
 from pointsay.control import summaries
-from pointsay.control.controller import Controller
-from pointsay.control.corrections import Correction
-from pointsay.control.log_entries import action_dicts
 from pointsay.control.preview import Preview
-from pointsay.errors import BadInput, PointsayError, TargetAmbiguous, TargetNotFound
+from pointsay.control.step_record import action_dicts
+from pointsay.errors import BadInput, NotAsSaid, PointsayError, TargetError
 from pointsay.grounding.result import EXIT_CODES, Result
-from pointsay.language.parser import parse_sentence
-from pointsay.language.step import Step
+from pointsay.language.kinds import help_text, understood
+from pointsay.runner import Policy, StepResult, StepRunner
+from pointsay.runner.step_runner import read_line
+
+_ORIGIN = "command line"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = (
-        'Sentences: click, double-click, right-click, middle-click or hover over X; type "T"; '
-        'type "T" into X; press ctrl+s; scroll down [N] [in X]; drag X to Y; wait 2s; wait for X. '
-        "Anything else describes something to click."
-    )
+    parser.formatter_class, parser.epilog = argparse.RawDescriptionHelpFormatter, help_text()
     parser.add_argument("sentence", metavar="SENTENCE", help="in quotes, such as 'click the Save button'")
-    parser.add_argument("--yes", action="store_true", help="act without asking, if the target is found")
+    parser.add_argument("--yes", action="store_true", help="act without asking, if nothing is in doubt")
     parser.add_argument("--dry-run", action="store_true", help="show what would be done, and do nothing")
     parser.add_argument("--secret", action="store_true", help="keep the typed text out of the log")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
 def run(args: argparse.Namespace) -> int:
-    step = parse_sentence(args.sentence)
-    if args.secret:
-        step = replace(step, secret=True)
+    read_line(args.sentence, secret=args.secret)  # a sentence that is refused needs no display
+    acts = not args.dry_run and (args.yes or terminal.can_ask())
     with terminal.on_desktop(will_act=not args.dry_run) as services:
-        return asyncio.run(_Doing(args).do(services.controller, step))
+        return asyncio.run((_do if acts else _only_look)(services, args))
 
 
-class _Doing:
-    def __init__(self, args: argparse.Namespace) -> None:
-        self._args = args
-        self._preview: Preview | None = None
+async def _do(services: Services, args: argparse.Namespace) -> int:
+    policy = Policy(_ORIGIN, "when warned" if args.yes else "always")
+    runner = StepRunner(services, policy, TerminalPrompter(services))
+    *earlier, last = results = await runner.run_line(args.sentence, secret=args.secret)
+    for each in [] if args.json else earlier:
+        print(each.report)
+    if last.error and not isinstance(last.error, TargetError | NotAsSaid):
+        raise last.error
+    extra = {
+        **_facts(last),
+        "checked": all(each.checked for each in results),
+        "actions": [action for each in results for action in each.actions],
+        "steps": [_facts(each) for each in results],
+    }
+    if not last.is_done and last.preview and not last.actions:
+        extra["actions"] += action_dicts(last.preview)
+    _print(args, last.report if last.value is None or args.json else str(last.value), last.preview, extra)
+    return 0 if last.is_done else (last.error or PointsayError).exit_code
 
-    async def do(self, controller: Controller, step: Step) -> int:
-        try:
-            entry = await controller.run(step, origin="command line", confirm=self._confirm)
-        except (TargetNotFound, TargetAmbiguous) as error:
-            return self._finish(str(error), error.exit_code)
-        assert self._preview
-        if entry:
-            return self._finish(f"{entry.summary}.", 0, done=True)
-        proposal, code = summaries.proposal(self._preview), EXIT_CODES[self._preview.status]
-        if self._args.dry_run or code:
-            return self._finish(proposal, code)
-        if terminal.can_ask():
-            return self._finish("Nothing was done.", PointsayError.exit_code)
-        self._finish(proposal, code)
-        raise BadInput("Nothing was done: there is no terminal to ask on. Add --yes to act without asking.")
 
-    async def _confirm(self, preview: Preview) -> Preview | None:
-        self._preview = preview
-        for note in dict.fromkeys(result.note for result in preview.results if result.note):
-            terminal.say(note)
-        if self._args.dry_run or not (self._args.yes or terminal.can_ask()):
-            return None
-        if self._args.yes or preview.status == "not_found":
-            return preview
-        correction = Correction(preview)
-        while correction.preview.status == "ambiguous":
-            rivals = summaries.numbered(correction.rivals, preview.scene.frame)
-            answer = await terminal.ask(
-                "\n".join([summaries.proposal(correction.preview), *rivals, "Number:"])
-            )
-            if not answer.isdecimal():
-                return None
-            correction.pick(int(answer))
-        self._preview = preview = correction.preview
-        if preview.status != "found":
-            return preview
-        answer = await terminal.ask(f"{summaries.proposal(preview)}? [y/N]")
-        return preview if answer.lower() in ("y", "yes") else None
+async def _only_look(services: Services, args: argparse.Namespace) -> int:
+    """Only the first step's target can be looked for: the others' may show once it is done."""
+    runner = StepRunner(services, Policy(_ORIGIN))
+    first, *others = read_line(args.sentence, secret=args.secret)
+    step, *later = [*await runner.steps_of(first), *(step for clause in others for step in clause.steps)]
+    preview = await runner.preview(step)
+    words = "\nThen: ".join(
+        [summaries.proposal(preview), *(map(understood, later) if preview.status == "found" else ())]
+    )
+    _print(
+        args,
+        words,
+        preview,
+        {"done": False, "checked": False, "summary": words, "actions": action_dicts(preview)},
+    )
+    if args.dry_run or preview.status != "found":
+        return EXIT_CODES[preview.status]
+    raise BadInput("Nothing was done: there is no terminal to ask on. Add --yes to act without asking.")
 
-    def _finish(self, words: str, code: int, *, done: bool = False) -> int:
-        preview = self._preview
-        assert preview
-        result = (
-            preview.results[preview.open_end]
-            if preview.results
-            else Result("not_found" if code == 1 else "found")
-        )
-        if self._args.json:
-            extra = {"done": done, "summary": words, "actions": action_dicts(preview)}
-            print(json.dumps({**result.to_json(preview.scene.frame), **extra}))
-        else:
-            rivals = (
-                summaries.numbered(result.choices, preview.scene.frame)
-                if result.status == "ambiguous"
-                else []
-            )
-            print("\n".join([words, *rivals]))
-        return code
+
+def _facts(result: StepResult) -> dict[str, Any]:
+    facts = {
+        "done": result.is_done,
+        "checked": result.checked,
+        "outcome": result.outcome,
+        "summary": result.report,
+    }
+    if isinstance(result.error, NotAsSaid):
+        return facts | {"wanted": result.error.wanted, "found": result.error.found}
+    return facts if result.value is None else facts | {"value": result.value}
+
+
+def _print(args: argparse.Namespace, words: str, preview: Preview | None, extra: dict[str, Any]) -> None:
+    is_missing = extra.get("outcome") == "not_found"
+    result = preview.results[preview.open_end] if preview and preview.results else None
+    result = result or Result("not_found" if is_missing else "found")
+    frame = preview.scene.frame if preview else None
+    if result.note and result.note not in words:
+        terminal.say(result.note)
+    if args.json:
+        print(json.dumps({**result.to_json(frame), **extra}))
+    else:
+        rivals = summaries.numbered(result.choices, frame) if frame and result.status == "ambiguous" else []
+        print("\n".join([words, *rivals]))

@@ -6,9 +6,9 @@ import dataclasses
 import json
 
 from pointsay.cli import terminal
-from pointsay.control import health
 from pointsay.desktop.checks import Check, run_checks
 from pointsay.errors import PointsayError
+from pointsay.practice import health
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
 
     async def try_for_real() -> None:
         with terminal.on_desktop() as services:
-            async for check in health.trial(services.controller, services.offline):
+            async for check in health.trial(services):
                 add(check)
 
     for check in (*health.stored_files(), *run_checks()):

@@ -5,13 +5,15 @@ import time
 
 from pointsay.bootstrap import Services
 from pointsay.cli import terminal
+from pointsay.cli.prompter import TerminalPrompter
 from pointsay.control import summaries
 from pointsay.errors import BadInput, Stopped
 from pointsay.flows.journal import Progress
-from pointsay.flows.observer import Answer, FlowObserver, HalfDone, Question, RunPosition, half_done_story
+from pointsay.flows.observer import FlowObserver, HalfDone, RunPosition, half_done_story
 from pointsay.flows.plan import Plan
 from pointsay.flows.run_report import outcome_of
 from pointsay.flows.takeover import TakeoverDetector
+from pointsay.runner import Answer, Approve, Question, Skip
 
 IDLE_SECONDS = 5.0  # with no terminal to ask on, a pause ends once the desktop has been left alone this long
 _LONGEST_PAUSE = 120.0
@@ -23,15 +25,17 @@ _CHOICES: dict[HalfDone, str] = {
 }
 
 
-class TerminalFlowObserver(FlowObserver):
+class TerminalFlowObserver(TerminalPrompter, FlowObserver):
+    can_skip = True
+
     def __init__(
         self, services: Services, plan: Plan, half_done: HalfDone | None, *, every_step: bool
     ) -> None:
-        self.watch: TakeoverDetector | None = None
+        super().__init__(services)
+        self.takeover: TakeoverDetector | None = None
         self._plan = plan
         self._half_done = half_done
         self._every_step = every_step
-        self._prompter = terminal.Prompter(services)
 
     def step_ended(self, place: RunPosition, words: str, *, ok: bool = True) -> None:
         if self._every_step:
@@ -54,24 +58,11 @@ class TerminalFlowObserver(FlowObserver):
             )
 
     async def answer(self, question: Question) -> Answer:
-        if question.kind == "halt":
-            return "end"
-        if question.preview:
-            keys = f"y or {self._prompter.key}: do it   s: skip   [y/s/N]"
-            prompt = f"{question.place.step}. {summaries.proposal(question.preview)}? {keys}"
-            choices: dict[str, Answer] = {"y": question.preview, "yes": question.preview, "s": "skip step"}
-            return choices.get(await self._ask(prompt), "end")
-        terminal.say(f"Paused at {question.place}. {question.reason}")
-        if not terminal.can_ask():
-            return "end" if question.cut_short else await self._await_idleness()
-        warning = (
-            "Part of the text was typed, and all of it will be typed again. " if question.cut_short else ""
-        )
-        return (
-            "end"
-            if await self._ask(f"{warning}Enter or {self._prompter.key}: go on   q: stop") == "q"
-            else "go on"
-        )
+        if question.kind == "pause":
+            terminal.say(f"Paused at {question.place}. {question.words}")
+            if not (terminal.can_ask() or question.cut_short):
+                return await self._await_idleness()
+        return await super().answer(question)
 
     async def half_done(self, index: int, progress: Progress) -> HalfDone:
         story = summaries.shortened(
@@ -93,23 +84,20 @@ class TerminalFlowObserver(FlowObserver):
                 return name
         raise Stopped("Nothing was done.")
 
-    async def _ask(self, prompt: str) -> str:
-        return (await self._prompter.ask(prompt)).lower()
-
     async def _await_idleness(self) -> Answer:
-        assert self.watch
+        assert self.takeover
         terminal.say(
-            f"It goes on with {self._prompter.key}, or once its program is in front "
+            f"It goes on with {self.key}, or once its program is in front "
             f"and the mouse has rested for {IDLE_SECONDS:g} s."
         )
-        self._prompter.confirmed.clear()
+        self.confirmed.clear()
         start = since = time.monotonic()
         last = None
-        while time.monotonic() - since < IDLE_SECONDS and not self._prompter.confirmed.is_set():
-            now = await asyncio.to_thread(self.watch.pointer)
-            if now != last or not await asyncio.to_thread(self.watch.is_back):
+        while time.monotonic() - since < IDLE_SECONDS and not self.confirmed.is_set():
+            now = await asyncio.to_thread(self.takeover.pointer)
+            if now != last or not await asyncio.to_thread(self.takeover.is_back):
                 last, since = now, time.monotonic()
             if since - start > _LONGEST_PAUSE:
-                return "end"
+                return Skip(scope="run")
             await asyncio.sleep(0.1)
-        return "go on"
+        return Approve()

@@ -59,12 +59,12 @@ def saved_scene(args: argparse.Namespace) -> Scene | None:
 
 
 async def _look(services: "Services", description: str, saved: Scene | None) -> tuple[Scene, Result]:
-    if saved:
-        return saved, await services.locator.locate(description, saved)
-    from pointsay.language.step import Step
+    from pointsay.grounding.strictness import Wanted, judged
 
-    preview = await services.controller.preview(Step("click", description))
-    return preview.scene, preview.results[0]
+    scene = saved or await services.controller.look()
+    finding = services.locator.locate(description, scene)
+    result = await (finding if saved else services.controller.stop_token.guard(finding))
+    return scene, judged(Wanted(description), result, scene, services.offline.read(scene))
 
 
 def _words(description: str, result: Result, frame: Frame) -> str:

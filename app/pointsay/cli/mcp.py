@@ -15,7 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from pointsay.mcp_server import make_server
 
-    with terminal.open_services() as services:
+    with terminal.open_services(will_act=args.allow_input) as services:
         rights = "look, click and type" if args.allow_input else "look, but not click or type"
         terminal.say(f"Serving MCP on stdio. The client may {rights}; what it sees goes to its model.")
         make_server(services, allow_input=args.allow_input).run("stdio")

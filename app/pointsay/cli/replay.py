@@ -9,7 +9,6 @@ from dataclasses import replace
 from pointsay.bootstrap import Services
 from pointsay.cli import terminal
 from pointsay.cli.flow_observer import TerminalFlowObserver
-from pointsay.control.practice import PracticeWindow
 from pointsay.control.summaries import shortened
 from pointsay.errors import BadInput, Stopped
 from pointsay.flows import flow_store, run_report
@@ -24,6 +23,7 @@ from pointsay.flows.sheets import Sheet
 from pointsay.flows.stored_secrets import kept_secrets, keyring_name
 from pointsay.flows.text_files import checked_encoding
 from pointsay.flows.variables import key_of
+from pointsay.practice.window import PracticeWindow
 
 _PREVIEW_ROWS = 5
 _PREVIEW_WIDTH = 28
@@ -119,7 +119,7 @@ async def _work(services: Services, plan: Plan, args: argparse.Namespace) -> int
         if args.dry_run
         else Run(services, plan, observer, resume=args.resume)
     )
-    observer.watch, stop_token = job.row_runner.player.watch, services.controller.stop_token
+    observer.takeover, stop_token = job.row_runner.takeover, services.controller.stop_token
     if not (args.yes or args.dry_run):
         for number, step in plan.flow.enabled():
             terminal.say(f"  {number}. {shortened(step.sentence, 200)}")
@@ -134,7 +134,7 @@ async def _work(services: Services, plan: Plan, args: argparse.Namespace) -> int
             return closing.enter_context(contextlib.closing(PracticeWindow(maximised=maximised)))
 
         if plan.flow.practice:
-            observer.watch.only = await stop_token.guard(
+            observer.takeover.only = await stop_token.guard(
                 practice_window(services.controller.scene_capture, open_practice)
             )
         if isinstance(job, DryRun):

@@ -13,9 +13,9 @@ if TYPE_CHECKING:
     from pointsay.control.scene_capture import SceneCapture
 
 
-def say(text: str) -> None:
+def say(text: str, end: str = "\n") -> None:
     """Tell the person something that is not the command's result."""
-    print(text, file=sys.stderr, flush=True)
+    print(text, end=end, file=sys.stderr, flush=True)
 
 
 def can_ask() -> bool:
@@ -37,36 +37,7 @@ async def ask(question: str) -> str:
     return await answer
 
 
-class Prompter:
-    """Takes a typed line or the confirm key, which also works while a program's menu has the keyboard."""
-
-    def __init__(self, services: "Services") -> None:
-        self.key = services.key_words("confirm")
-        self.confirmed = asyncio.Event()
-        self._line: asyncio.Task[str] | None = None
-        self._loop = asyncio.get_running_loop()
-        services.controller.hotkey_listeners.append(self._on_hotkey)
-
-    async def ask(self, question: str) -> str:
-        """The line, or "y" for the key."""
-        if self._line is None or self._line.done():
-            self._line = asyncio.ensure_future(ask(question))
-        else:  # the key answered last time, and the terminal is still being read
-            print(f"\n{question}", end=" ", file=sys.stderr, flush=True)
-        self.confirmed.clear()
-        key = asyncio.ensure_future(self.confirmed.wait())
-        try:
-            await asyncio.wait([self._line, key], return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            key.cancel()
-        return self._line.result() if self._line.done() else "y"
-
-    def _on_hotkey(self, name: str) -> None:
-        if name == "confirm" and not self._loop.is_closed():
-            self._loop.call_soon_threadsafe(self.confirmed.set)
-
-
-def open_services() -> "Services":
+def open_services(*, will_act: bool = True) -> "Services":
     """Services that say where pictures go. Connecting the model was the person's consent."""
     from pointsay.bootstrap import Services
 
@@ -78,19 +49,17 @@ def open_services() -> "Services":
             say(f"Sending a picture of the screen to {destination}.")
         return True
 
-    return Services(consent=announce)
+    async def explain(explanation: str) -> None:
+        say(explanation)
+
+    return Services(consent=announce, explain=explain, will_act=will_act)
 
 
 @contextlib.contextmanager
 def on_desktop(*, will_act: bool = True) -> Iterator["Services"]:
     """Services on the live desktop, with the terminal that we were started from counted as our own window."""
-
-    async def explain(explanation: str) -> None:
-        say(explanation)
-
-    with open_services() as services:
+    with open_services(will_act=will_act) as services:
         controller = services.controller
-        controller.explain, controller.will_act = explain, will_act
         if can_ask():
             _claim_terminal(controller.scene_capture)
         yield services

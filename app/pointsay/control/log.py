@@ -18,7 +18,9 @@ FORMAT_VERSION = 1
 MAX_ENTRIES = 2000
 MAX_BYTES = 32 * 2**20
 
-LogOutcome = Literal["started", "done", "failed", "stopped", "skipped", "not_found", "ambiguous"]
+LogOutcome = Literal[
+    "started", "done", "not_as_said", "failed", "stopped", "skipped", "not_found", "ambiguous"
+]
 """An entry is written before input is sent, so one that stays `started` was cut off by a crash."""
 
 

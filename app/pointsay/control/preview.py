@@ -1,8 +1,8 @@
 """A step that has been looked for and not yet done: what is shown to the person, and later sent."""
 
-import re
 import sys
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from pointsay.actions import (
     CLA,
@@ -17,7 +17,8 @@ from pointsay.actions import (
     WaitAction,
 )
 from pointsay.actions.cla import PIXELS_PER_NOTCH, points_of
-from pointsay.grounding.result import Candidate, Locator, Result, Status
+from pointsay.control.secrets import names_a_secret
+from pointsay.grounding.result import Candidate, Result, Status
 from pointsay.language.step import Step
 from pointsay.perception.elements import Role
 from pointsay.screen.geometry import Box, ImagePoint
@@ -32,9 +33,15 @@ _SELECT_ALL = ["command" if sys.platform == "darwin" else "ctrl", "a"]
 _BUTTONS: dict[str, Button] = {"right-click": "right", "middle-click": "middle"}
 _PATTERNS = {"double-click": [60], "triple-click": [60, 60]}
 _WAYS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
-_SECRET_WORDS = re.compile(
-    r"\b(pass(word|wort|phrase|code)|pin|secret|token|api key|cv[cv])\b", re.IGNORECASE
-)
+_MARGIN = 24
+_CLICKS = ("click", "double-click", "triple-click", "right-click", "middle-click")
+
+
+class Landmark(NamedTuple):
+    """Something near a target that helped to identify it, and so must be unchanged when input is sent."""
+
+    box: Box
+    is_named: bool  # by the description
 
 
 @dataclass(frozen=True)
@@ -46,9 +53,13 @@ class Preview:
     results: tuple[Result, ...] = ()
     window: Window | None = None  # the one that would get the keys
     ms: float = 0.0
-    locator: Locator | None = None  # the one that gave the results
     secret: bool = False  # known to be so from something other than the step and its target
     openers: tuple["Preview", ...] = ()  # clicks to repeat first, which open the menu that holds the target
+    landmarks: tuple[Landmark, ...] | None = None  # None until they have been worked out
+    replaces: bool = (
+        False  # typing takes the place of what the target holds, even if that is no one-line field
+    )
+    carefully: bool = False  # typing is being tried again, slowly
 
     @property
     def status(self) -> Status:
@@ -61,12 +72,20 @@ class Preview:
         return next(doubtful, len(self.results) - 1)
 
     @property
+    def descriptions(self) -> tuple[str, ...]:
+        """The words for each result. Coordinates have none."""
+        return self.step.descriptions if isinstance(self.step, Step) else ()
+
+    @property
     def targets(self) -> list[Candidate]:
         return [result.target for result in self.results if result.target]
 
     @property
     def typed(self) -> str:
-        return self.step.text if isinstance(self.step, Step | TypeAction) else ""
+        is_text = (
+            self.step.verb in ("type", "set") if isinstance(self.step, Step) else self.step.type == "type"
+        )
+        return getattr(self.step, "text", "") if is_text else ""
 
     @property
     def masks_text(self) -> bool:
@@ -76,9 +95,7 @@ class Preview:
 
     def corrections(self) -> list[tuple[str, Candidate]]:
         """Each description for which the person chose the target, with that target."""
-        described = zip(
-            self.step.descriptions if isinstance(self.step, Step) else (), self.results, strict=False
-        )
+        described = zip(self.descriptions, self.results, strict=False)
         return [
             (words, result.target) for words, result in described if result.source == PERSON and result.target
         ]
@@ -86,7 +103,7 @@ class Preview:
     def picked(self, end: int, candidate: Candidate) -> "Preview":
         """This preview with the person's choice in place of result `end`."""
         chosen = Result("found", (candidate,), PERSON, details=self.results[end].details)
-        return replace(self, results=(*self.results[:end], chosen, *self.results[end + 1 :]))
+        return replace(self, results=(*self.results[:end], chosen, *self.results[end + 1 :]), landmarks=None)
 
     def actions(self) -> list[CLA]:
         """What will be sent. Every target must have been found."""
@@ -103,7 +120,7 @@ class Preview:
         match step.verb:
             case "type" if point:
                 clear: list[CLA] = []
-                if is_one_line_field(self.scene, self.targets[0]):
+                if self.replaces or is_one_line_field(self.scene, self.targets[0]):
                     clear = [
                         PressAction(keys=_SELECT_ALL),
                         *([] if step.text else [PressAction(keys=["delete"])]),
@@ -122,11 +139,21 @@ class Preview:
                 return [MoveAction(point=point, hold_keys=held)]
             case "wait":
                 return [WaitAction(time=round(step.seconds * 1000))]
-            case "wait for":
-                return []
-            case verb:
+            case verb if verb in _CLICKS:
                 button = _BUTTONS.get(verb, "left")
                 return [ClickAction(point=point, button=button, pattern=_PATTERNS.get(verb), hold_keys=held)]
+            case _:  # its procedure works out the input as it goes
+                return []
+
+
+def area_of(preview: Preview) -> Box:
+    """The window in front, and whatever else is marked."""
+    frame, window = preview.scene.frame, preview.window
+    area = frame.box_to_image(window.box) if window and window.box.area else frame.box
+    for result in preview.results:
+        for candidate in [result.target] if result.target else result.choices:
+            area = area.union(candidate.box)
+    return area.grown(_MARGIN).intersection(frame.box) or frame.box
 
 
 def spot(point: ImagePoint) -> Candidate:
@@ -138,10 +165,6 @@ def given_points(action: CLA) -> list[Point]:
     """The ends of a ready action: its point, or the start and end of its path."""
     points = points_of(action)
     return [points[0], points[-1]] if len(points) > 1 else points
-
-
-def names_a_secret(description: str) -> bool:
-    return bool(_SECRET_WORDS.search(description))
 
 
 def is_password(scene: Scene, target: Candidate) -> bool:

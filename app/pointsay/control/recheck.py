@@ -1,75 +1,106 @@
-"""Whether a previewed target still looks as it did."""
+"""What identifies a previewed target, and whether it still looks as it did."""
 
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Iterator
 
+from pointsay.control.preview import Landmark, Preview
+from pointsay.grounding.offline import words_of
 from pointsay.grounding.result import Candidate
-from pointsay.perception.elements import Role
+from pointsay.grounding.screen_text import element_of
+from pointsay.perception.elements import INPUTS, Element, Reading, Role
+from pointsay.screen.comparing import has_same_shapes
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box
 from pointsay.screen.scene import Scene
 from pointsay.screen.stacking import window_at
 
-_STRONG_EDGE = 60
-_FAINT_EDGE = 10
-_STRAY_PIXELS = 2
-_CARET_WIDTH = 5
 _REACH = (240, 60)  # of a large target, only this much round the point matters
 _NO_CARET = {Role.BUTTON, Role.ICON, Role.LINK, Role.MENU_ITEM, Role.TAB, Role.CHECKBOX, Role.RADIO}
+_MOST_NAMED, _MOST_ABOVE, _MOST_IN_DIALOG = 4, 3, 12
+_ABOVE_LINES, _BESIDE_LINES = 20, 25  # of text: how far off a heading may be
 
 
-def target_is_unchanged(scene: Scene, now: Frame, target: Candidate) -> bool:
+def target_area(target: Candidate) -> Box:
+    """The part of a target that says what it is: without the ring that the focus draws round it."""
     x, y = target.point
     near = target.box.intersection(Box(x - _REACH[0], y - _REACH[1], x + _REACH[0], y + _REACH[1]))
     box = near or Box.around(target.point, 12)
-    if min(box.height, box.width) > 24:
-        box = box.grown(-_focus_ring(box))
+    return box.grown(-_focus_ring(box)) if min(box.height, box.width) > 24 else box
+
+
+def target_is_unchanged(scene: Scene, now: Frame, target: Candidate, *, may_gain: bool = False) -> bool:
     # Besides a caret, the ring of a box with a button of its own has a side within it.
     lines = 0 if target.role in _NO_CARET else 2 if target.role in (Role.DROPDOWN, Role.FIELD) else 1
-    return _alike(scene.frame, now, box, lines=lines)
+    return has_same_shapes(scene.frame, now, target_area(target), lines=lines, may_gain=may_gain)
 
 
-def row_is_unchanged(scene: Scene, now: Frame, target: Candidate) -> bool:
-    """A list that scrolls by one row puts an identical Delete button in the same place."""
+def landmarks_of(preview: Preview, reading: Reading | None) -> tuple[Landmark, ...]:
+    """What tells the targets from their like: their rows, what their descriptions name, and their headings.
+
+    A list that moves by one row puts an identical Delete button in the same place.
+    """
+    found: dict[Box, bool] = {}
+    for end, target in enumerate(preview.targets):
+        if reading is None:
+            found[_row_band(preview.scene, target)] = False
+            continue
+        said = set(words_of("".join(preview.descriptions[end : end + 1])))
+        for element, is_named in _around(target, said, reading):
+            box = _writing(element)
+            found[box] = found.get(box, False) or is_named
+    return tuple(Landmark(box, is_named) for box, is_named in found.items())
+
+
+def _around(target: Candidate, said: set[str], reading: Reading) -> Iterator[tuple[Element, bool]]:
+    own, (x, y), line = element_of(target, reading), target.point, reading.text_height
+    window = own.window if own else None
+    texts = [
+        each
+        for each in reading.elements
+        if each.text and not each.role.is_container and not each.box.intersection(target.box)
+        if window is None or each.window is window
+    ]
+    texts.sort(key=lambda each: abs(each.box.centre.x - x) + 4 * abs(each.box.centre.y - y))
+    named = [each for each in texts if (words := set(words_of(each.text))) and _is_said(words, said)]
+    yield from ((each, True) for each in named[:_MOST_NAMED])
+    yield from ((each, False) for each in texts if each.box.top <= y < each.box.bottom)
+    plain = [each for each in texts if each.role is Role.TEXT and not _is_in_input(each)]
+    if window and window.role is Role.DIALOG:
+        yield from ((each, False) for each in plain[:_MOST_IN_DIALOG])
+    above = [
+        each
+        for each in plain
+        if 0 <= target.box.top - each.box.bottom < _ABOVE_LINES * line
+        and max(each.box.left - x, x - each.box.right) < _BESIDE_LINES * line
+    ]
+    tallest = max(above, key=lambda each: each.box.height, default=None)
+    yield from ((each, False) for each in [*above[:_MOST_ABOVE], *([tallest] if tallest else [])])
+
+
+def _is_said(words: set[str], said: set[str]) -> bool:
+    """All of a text is in the description, or one of its numbers is."""
+    return words <= said or any(word[0].isdigit() and len(word) > 1 for word in words & said)
+
+
+def _is_in_input(element: Element) -> bool:
+    return any(each.role in INPUTS for each in element.ancestors)
+
+
+def _writing(element: Element) -> Box:
+    boxes = [word.box for word in element.words]
+    if not boxes:
+        return element.box.grown(-_focus_ring(element.box)) if element.box.height > 24 else element.box
+    return Box(
+        *(pick(edges) for pick, edges in zip((min, min, max, max), zip(*boxes, strict=True), strict=True))
+    )
+
+
+def _row_band(scene: Scene, target: Candidate) -> Box:
     window = window_at(scene.windows, scene.frame.to_desktop(target.point))
     across = scene.frame.box_to_image(window.box).grown(-8) if window else scene.frame.box
     y, half = target.point.y, min(max(target.box.height // 2 - _focus_ring(target.box), 6), 24)
-    return _alike(scene.frame, now, Box(across.left, y - half, across.right, y + half), lines=1)
+    return Box(across.left, y - half, across.right, y + half)
 
 
 def _focus_ring(box: Box) -> int:
     """How thick one may be. It grows with the screen's scale, as controls do."""
     return min(max(min(box.height, box.width) // 9, 3), 8)
-
-
-def _alike(before: Frame, now: Frame, box: Box, *, lines: int) -> bool:
-    """Compare shapes, not colours: hover and focus tint a control and leave its edges where they were.
-
-    As many thin upright `lines` may have come or gone, as a caret does.
-    """
-    if before.box != now.box or before.origin != now.origin:
-        return False
-    inside = box.intersection(before.box)
-    if inside is None or min(inside.width, inside.height) < 2:
-        return True
-    old, new = (np.asarray(frame.image.crop(inside), dtype=np.int16) for frame in (before, now))
-    old_edges, new_edges = _edges(old), _edges(new)
-    if max(old_edges.max(), new_edges.max()) < _STRONG_EDGE:  # no shape to go by
-        return bool(np.abs(old - new).max() < _STRONG_EDGE)
-    differs = (np.maximum(old_edges, new_edges) > _STRONG_EDGE) & (
-        np.minimum(old_edges, new_edges) < _FAINT_EDGE
-    )
-    if differs.sum() <= _STRAY_PIXELS:
-        return True
-    columns = np.flatnonzero(differs.any(axis=0))
-    runs = np.split(columns, np.flatnonzero(np.diff(columns) > _CARET_WIDTH) + 1)
-    return len(runs) <= lines and all(
-        run[-1] - run[0] < _CARET_WIDTH and differs[:, run].sum(axis=0).max() >= 8 for run in runs
-    )
-
-
-def _edges(pixels: NDArray[np.int16]) -> NDArray[np.int16]:
-    across = np.abs(np.diff(pixels, axis=1))[:-1]
-    down = np.abs(np.diff(pixels, axis=0))[:, :-1]
-    strength: NDArray[np.int16] = np.maximum(across, down).max(axis=2)
-    return strength

@@ -4,10 +4,11 @@ import asyncio
 import contextlib
 import os
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
 from dataclasses import replace
 from typing import Literal, Protocol
 
+from pointsay.control.permission import PermissionRequest
 from pointsay.control.repaint import await_stillness, await_uncovering
 from pointsay.control.uncovered_screen import UncoveredScreen
 from pointsay.desktop import signals
@@ -39,14 +40,15 @@ class OwnWindows(Protocol):
 
 
 class SceneCapture:
-    def __init__(self, desktop: Backend) -> None:
+    def __init__(
+        self, desktop: Backend, own_windows: OwnWindows | None, permission: PermissionRequest
+    ) -> None:
         self.desktop = desktop
-        self.own_windows: OwnWindows | None = None
+        self.own_windows = own_windows
         self.area: DesktopBox | None = None  # the monitor to look at; None for all
         self.also_own: set[int] = set()  # ids of windows that count as ours, such as our terminal
-        self.obtain_permission: Callable[[], Awaitable[None]] | None = None
         self.clean = UncoveredScreen()
-        self.latest: Scene | None = None
+        self._permission = permission
         self._depth = 0
         self._unpainted: list[DesktopBox] = []
         self._glanced: tuple[DesktopBox | None, list[DesktopBox]] | None = None
@@ -116,10 +118,8 @@ class SceneCapture:
     @contextlib.asynccontextmanager
     async def own_windows_hidden(self, purpose: HidingReason) -> AsyncIterator[None]:
         """Keep our windows out of the way. Nested uses hide and show them only once."""
-        if (
-            self.obtain_permission and not self.are_own_windows_hidden
-        ):  # it is explained in our window, so that comes first
-            await self.obtain_permission()
+        if not self.are_own_windows_hidden:  # it is explained in our window, so that comes first
+            await self._permission.obtain()
         is_first, others = not self.are_own_windows_hidden, contextlib.ExitStack()
         own_windows = self.own_windows if is_first else None
         self._depth += 1
@@ -136,18 +136,6 @@ class SceneCapture:
                     await self._show_again(own_windows)
             finally:
                 self._depth -= 1
-
-    @contextlib.asynccontextmanager
-    async def watching_outcome(self) -> AsyncIterator[None]:
-        """After the input sent inside, stay to see what it did: our windows may be about to cover that."""
-        if not self.own_windows:
-            yield
-            return
-        self.latest, before = None, await asyncio.to_thread(self.desktop.capture.grab, self.area)
-        yield
-        with contextlib.suppress(DesktopError):  # the step is done, whatever the screen shows now
-            await asyncio.to_thread(await_stillness, self.desktop.capture, before, quiet=0.2, patience=0.6)
-            self.latest = await asyncio.to_thread(self._scene)
 
     async def focus_own(self, title: str) -> None:
         """Give one of our windows the keyboard. Window managers ignore Qt's own request from behind."""

@@ -21,7 +21,10 @@ from pointsay.actions import (
 )
 from pointsay.actions.cla import PIXELS_PER_NOTCH, points_of
 from pointsay.control.preview import Preview
-from pointsay.grounding.result import Candidate, Result
+from pointsay.grounding.result import DOUBT, OBSTACLE, Candidate, Result
+from pointsay.grounding.result import name_of as name_of
+from pointsay.grounding.result import shortened as shortened
+from pointsay.language.kinds import understood
 from pointsay.language.step import MASK, Step
 from pointsay.screen.frame import Frame
 
@@ -41,20 +44,8 @@ _PAST = {
 }
 
 
-def shortened(text: str, most: int = 60) -> str:
-    line = text.replace("\n", "↵").replace("\t", "→")
-    line = "".join(letter if letter.isprintable() else " " for letter in line[: most + 1])
-    return line if len(line) <= most else f"{line[: most - 1]}…"
-
-
 def chord_words(keys: Sequence[str]) -> str:
     return "+".join(shortened(key).capitalize() for key in keys)
-
-
-def name_of(candidate: Candidate) -> str:
-    if candidate.label:
-        return f'"{shortened(candidate.label)}"'
-    return f"the {candidate.role}" if candidate.role else "the marked point"
 
 
 def about(candidate: Candidate) -> str:
@@ -90,15 +81,24 @@ def doubt(description: str, result: Result) -> str:
         return f'Is this "{wanted}"?'
     if result.status == "ambiguous":
         return f'{len(result.choices)} things fit "{wanted}". Which one?'
+    if result.details.get(OBSTACLE):
+        return result.note
+    if result.details.get(DOUBT):  # its note names the closest
+        return f'"{wanted}" is not on the screen.'
     closest = [name_of(each) for each in result.candidates[:3] if each.label]
     return f'"{wanted}" is not on the screen.' + (f" Closest: {', '.join(closest)}." if closest else "")
+
+
+def explained(preview: Preview) -> str:
+    """`proposal`, with the note of the look that it ends on."""
+    words, note = proposal(preview), preview.results[preview.open_end].note if preview.results else ""
+    return words if note in words else f"{words} {note}"
 
 
 def proposal(preview: Preview) -> str:
     """What would be done, or why nothing can be: `Click "Save" (button, toolbar)`."""
     if preview.status != "found":
-        assert isinstance(preview.step, Step)
-        return doubt(preview.step.descriptions[preview.open_end], preview.results[preview.open_end])
+        return doubt(preview.descriptions[preview.open_end], preview.results[preview.open_end])
     words = _command(preview, [about(target) for target in preview.targets])
     if preview.openers:
         path = " > ".join(name_of(opener.targets[0]) for opener in preview.openers)
@@ -114,7 +114,7 @@ def report(preview: Preview, *, done: bool) -> str:
     first, _, rest = _command(preview, names).partition(" ")
     if done:
         kind, dash, verb = first.rpartition("-")
-        first = kind + dash + _PAST[verb]
+        first = kind + dash + _PAST.get(verb.lower(), verb)
     return f"{first.capitalize()} {rest}"
 
 
@@ -138,10 +138,12 @@ def _command(preview: Preview, names: list[str]) -> str:
             return f"hover over {names[0]}"
         case "wait":
             return f"wait {step.seconds:g} s"
-        case "wait for":
-            return f'wait for "{shortened(step.target)}"'
-        case verb:
+        case verb if verb.endswith("click"):
             return f"{verb} {names[0] if names else 'at the pointer'}{holding}"
+        case _:
+            named = dict(zip(("target", "destination"), names, strict=False)) if step.descriptions else {}
+            words = understood(replace(step, secret=preview.masks_text, **named))  # type: ignore[arg-type]
+            return words[0].lower() + words[1:]
 
 
 def _ready_command(action: CLA, text: str, window: str) -> str:

@@ -7,7 +7,7 @@ import math
 import re
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from pointsay.actions import cla
 from pointsay.actions.cla import CLA, PIXELS_PER_NOTCH, Button, Point
@@ -63,10 +63,38 @@ class Performer:
             )
         self._check_points(self._places(action))
 
-    def perform(self, action: CLA, *, stop: threading.Event, secret: bool = False) -> None:
-        """Carry out `action`, in desktop coordinates. After `Stopped` or a fault in it, nothing is held."""
+    def seconds_until_ready(self, action: CLA) -> float:
+        """A press soon after another at the same place would be taken for a double click."""
+        if not (self._last_press and isinstance(action, cla.ClickAction | cla.DragAction)):
+            return 0.0
+        button, place, when = self._last_press
+        here = next(iter(self._places(action)), None) or self._input.position()
+        is_repeat = (
+            button == getattr(action, "button", "left") and math.dist(here, place) <= _DOUBLE_CLICK_PIXELS
+        )
+        return max(when + _DOUBLE_CLICK_SECONDS - time.monotonic(), 0.0) if is_repeat else 0.0
+
+    def perform(
+        self,
+        action: CLA,
+        *,
+        stop: threading.Event,
+        secret: bool = False,
+        at_last_moment: Callable[[], None] | None = None,
+    ) -> None:
+        """Carry out `action`, in desktop coordinates. After `Stopped` or a fault in it, nothing is held.
+
+        `at_last_moment` is called when the pointer is in place and all waiting is over. It may raise.
+        """
         self.check(action)
         try:
+            _pause(self.seconds_until_ready(action), stop)
+            if isinstance(action, cla.ClickAction | cla.DragAction | cla.ScrollAction):
+                for place in self._places(action)[:1]:
+                    self._input.move(place)
+                    _pause(_HOVER_SECONDS, stop)
+            if at_last_moment:
+                at_last_moment()
             _pause(0, stop)
             with self._holding(getattr(action, "hold_keys", None) or ()):
                 self._perform(action, stop, secret)
@@ -149,25 +177,8 @@ class Performer:
                     f"The point ({place.x}, {place.y}) is off the screen. Choose one within {spans}."
                 )
 
-    def _arrive(self, point: Point | None, stop: threading.Event) -> DesktopPoint:
-        if point is None:
-            return self._input.position()
-        place = DesktopPoint(point.x, point.y)
-        self._input.move(place)
-        _pause(_HOVER_SECONDS, stop)
-        return place
-
-    def _arrive_to_press(self, point: Point | None, button: Button, stop: threading.Event) -> DesktopPoint:
-        """A press soon after another at the same place would be taken for a double click."""
-        place = DesktopPoint(point.x, point.y) if point else self._input.position()
-        if self._last_press:
-            last_button, last_place, when = self._last_press
-            if last_button == button and math.dist(place, last_place) <= _DOUBLE_CLICK_PIXELS:
-                _pause(when + _DOUBLE_CLICK_SECONDS - time.monotonic(), stop)
-        return self._arrive(point, stop)
-
     def _click(self, action: cla.ClickAction, stop: threading.Event) -> None:
-        place = self._arrive_to_press(action.point, action.button, stop)
+        place = next(iter(self._places(action)), None) or self._input.position()
         for count, gap in enumerate([0, *(action.pattern or ())], 1):
             _pause(gap / 1000, stop)
             self._button(action.button, down=True, count=count)
@@ -175,14 +186,13 @@ class Performer:
             self._last_press = action.button, place, time.monotonic()
 
     def _scroll(self, action: cla.ScrollAction, stop: threading.Event) -> None:
-        self._arrive(action.point, stop)
         right, down = _notches(action.scroll)
         for notch in range(max(abs(right), abs(down))):
             self._input.wheel(_sign(right) * (notch < abs(right)), _sign(down) * (notch < abs(down)))
             _pause(_REPEAT_SECONDS, stop)
 
     def _drag(self, action: cla.DragAction, stop: threading.Event) -> None:
-        start = self._arrive_to_press(action.path[0], "left", stop)
+        start = self._places(action)[0]
         with self._lock:
             self._button("left", down=True)
             self._drag_start = start

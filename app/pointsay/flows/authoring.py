@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pointsay.control.log import Entry
-from pointsay.control.preview import names_a_secret
+from pointsay.control.secrets import names_a_secret
 from pointsay.errors import BadInput
 from pointsay.flows.flow import Flow, FlowStep, Pointed
-from pointsay.flows.instructions import parse_instruction
+from pointsay.flows.instructions import parse_instruction, split_condition
 from pointsay.flows.sheets import Sheet
 from pointsay.flows.variables import NAME, escaped, filled, names_in
 from pointsay.grounding.memory.store import Memory
-from pointsay.language.parser import parse_sentence, split_steps
+from pointsay.language.parser import parse_line
 from pointsay.language.step import Step
 
 _FILLERS = re.compile(r"^(?:the|an?) | (?:text )?(?:field|box|input|area)\b.*|[{}\"“”:]", re.IGNORECASE)
@@ -21,8 +21,7 @@ _FILLERS = re.compile(r"^(?:the|an?) | (?:text )?(?:field|box|input|area)\b.*|[{
 def flow_from_log(name: str, entries: Sequence[Entry], memory: Memory) -> tuple[Flow, int]:
     """The steps that were done, and how many of those no sentence can say. This blocks."""
     done = [entry.step for entry in entries if entry.outcome == "done"]
-    # A click at bare coordinates, or with a key held, has no sentence.
-    steps = [step for step in done if step and (step.verb == "press" or not step.keys)]
+    steps = [step for step in done if step]  # a click at bare coordinates has no sentence
     if not steps:
         raise BadInput("None of these steps was done by description, so there is nothing to make a flow of.")
     described = dict.fromkeys(words for step in steps for words in step.descriptions)
@@ -34,21 +33,19 @@ def flow_from_log(name: str, entries: Sequence[Entry], memory: Memory) -> tuple[
 def checked_sentence(typed: str) -> tuple[str, dict[str, str]]:
     """The sentence to keep, and by variable any password that was taken out of it."""
     typed, parts, secrets = typed.strip(), [], {}
-    for part in split_steps(typed):
-        found = re.search(r"(?:^|(?<=[, ]))type\s.*", part, re.IGNORECASE | re.DOTALL)
-        step = parse_sentence(found[0]) if found else None
-        if (
-            found
-            and step
-            and step.text
-            and not names_in(step.text)
-            and (step.secret or names_a_secret(step.target))
-        ):
-            name = _name_for(step, "password")
-            secrets[name] = filled(step.text, {})
-            part = part[: found.start()] + _typing(replace(step, secret=True), f"{{{name}}}")
-        parts.append(part)
-    sentence = ", then ".join(parts) if secrets else typed
+    condition, rest = split_condition(typed)
+    for clause in parse_line(rest):
+        said = []
+        for step in clause.steps:
+            if step.text and not names_in(step.text) and (step.secret or names_a_secret(step.target)):
+                name = _name_for(step, "password")
+                secrets[name] = filled(step.text, {})
+                said.append(_typing(replace(step, verb="type", secret=True), f"{{{name}}}"))
+            else:
+                said.append(step.sentence() if len(clause.steps) > 1 else clause.words)
+        parts += said
+    opening = typed[: len(typed) - len(rest)] if condition else ""
+    sentence = opening + ", then ".join(parts) if secrets else typed
     parse_instruction(sentence)
     return sentence, secrets
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from pointsay.control.preview import names_a_secret
+from pointsay.control.secrets import names_a_secret
 from pointsay.errors import BadInput
-from pointsay.flows.instructions import Command, Condition, Instruction, Read, parse_instruction, variables
+from pointsay.flows.instructions import Condition, Instruction, parse_instruction, variables
 from pointsay.flows.variables import key_of, names_in
 from pointsay.grounding.memory.fingerprint import Fingerprint
 from pointsay.language.step import Step
@@ -21,6 +21,7 @@ class FlowStep:
     disabled: bool = False
     timeout: float | None = None
     comments: tuple[str, ...] = ()
+    checks: bool = True  # typed text is read back
     line: int = field(default=0, compare=False)  # in the file that it was read from
 
     @cached_property
@@ -36,7 +37,7 @@ class FlowStep:
         return ""
 
     @property
-    def parts(self) -> list[Command | Condition]:
+    def parts(self) -> list[Step | Condition]:
         """In the order in which they are carried out. None for a step that makes no sense."""
         if self.problem:
             return []
@@ -85,25 +86,28 @@ class Flow:
                 for name in variables(part):
                     if key_of(name) not in read:
                         needed.setdefault(key_of(name), (name, number))
-                if isinstance(part, Read):
+                if isinstance(part, Step) and part.variable:
                     read.add(key_of(part.variable))
         return needed
 
     @cached_property
     def outputs(self) -> dict[str, str]:
         """By key, the name of each variable that a step reads from the screen."""
-        reads = (part for _, step in self.enabled() for part in step.parts if isinstance(part, Read))
+        reads = (
+            part
+            for _, step in self.enabled()
+            for part in step.parts
+            if isinstance(part, Step) and part.variable
+        )
         return {key_of(read.variable): read.variable for read in reads}
 
     @cached_property
     def secret_keys(self) -> frozenset[str]:
         names = [*self.secrets]
         for part in (part for step in self.steps for part in step.parts):
-            if isinstance(part, Step) and part.verb == "type":
+            if isinstance(part, Step) and part.verb in ("type", "set"):
                 hidden = part.secret or names_a_secret(part.target)
-                names += (
-                    name for name in names_in(part.text) if hidden or names_a_secret(name.replace("_", " "))
-                )
+                names += (name for name in names_in(part.text) if hidden or names_a_secret(name))
         return frozenset(map(key_of, names))
 
     def with_steps(self, steps: list[FlowStep]) -> "Flow":

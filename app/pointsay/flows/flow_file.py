@@ -24,7 +24,7 @@ MAX_TIMEOUT = 3600
 # The fields of a flow that are written as they are, each with the version that brought it.
 _OPTIONS = {"timeout": 1, "secrets": 1, "decimal": 1, "dates": 1, "encoding": 2, "practice": 1}
 _KEYS = ("version", "name", *_OPTIONS, "steps", "targets")
-_STEP_KEYS = ("do", "disabled", "timeout")
+_STEP_KEYS = ("do", "disabled", "timeout", "check")
 
 
 def load_flow(path: Path) -> Flow:
@@ -63,10 +63,12 @@ def load_flow(path: Path) -> Flow:
 
 def save_flow(flow: Flow, path: Path) -> None:
     options = {key: each for key in _OPTIONS if (each := getattr(flow, key))}
-    head = {"version": max((_OPTIONS[key] for key in options), default=1), "name": flow.name, **options}
+    versions = [*(_OPTIONS[key] for key in options), *(2 for step in flow.steps if not step.checks)]
+    head = {"version": max(versions, default=1), "name": flow.name, **options}
     lines = [*flow.comments, *_dumped(head), "steps:"]
     for step in flow.steps:
         extras = {key: each for key in ("disabled", "timeout") if (each := getattr(step, key))}
+        extras |= {} if step.checks else {"check": False}
         written = _dumped([{"do": step.sentence, **extras} if extras else step.sentence])
         lines += (f"  {line}" for line in (*step.comments, *written))
     if flow.targets:
@@ -120,6 +122,7 @@ def _step(document: Document, node: Node) -> FlowStep:
         _sentence(document, entries["do"]),
         disabled=document.flag(entries.get("disabled"), "disabled"),
         timeout=_seconds(document, entries.get("timeout")),
+        checks="check" not in entries or document.flag(entries["check"], "check"),
         line=line_of(node),
     )
 

@@ -1,12 +1,12 @@
 """What passes between a running flow and the person at the window or the terminal."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
-from pointsay.control.preview import Preview
 from pointsay.flows.flow import Flow, Pointed
 from pointsay.flows.journal import Progress
+from pointsay.runner.prompter import Prompter, place_words
 
 
 @dataclass(frozen=True)
@@ -19,48 +19,30 @@ class RunPosition:
     sentence: str
 
     def __str__(self) -> str:
-        return f"row {self.row}, step {self.step}" if self.row else f"step {self.step}"
+        return place_words(self.row, self.step)
 
 
-@dataclass(frozen=True)
-class Question:
-    kind: Literal["approve", "halt", "pause"]
-    place: RunPosition
-    reason: str = ""
-    preview: Preview | None = field(default=None, repr=False)
-    can_point: bool = False  # the person may correct the preview
-    cut_short: bool = False  # part of the step's text may have been typed
-
-
-Answer = Preview | Literal["go on", "skip step", "skip row", "end"]
-"""A preview is the question's own, with its target found or pointed at. To "go on" is to look again."""
 HalfDone = Literal["again", "continue", "done", "skip"]
 
 
-class FlowObserver(ABC):
+class FlowObserver(Prompter, ABC):
     """A front end. It shows and asks; the run decides when. To stop a run, stop the Controller."""
-
-    @abstractmethod
-    async def answer(self, question: Question) -> Answer: ...
 
     @abstractmethod
     async def half_done(self, index: int, progress: Progress) -> HalfDone:
         """What to do with a record that an earlier run began. "continue" needs `progress.resumable`."""
 
-    async def underway(self) -> None:  # noqa: B027
-        """The run is taking the desktop: at the start, and after each answer."""
-
-    def reached(self, place: RunPosition) -> None:  # noqa: B027
+    def reached(self, place: RunPosition) -> None:
         """The step is about to be looked for."""
 
-    def step_ended(self, place: RunPosition, words: str, *, ok: bool = True) -> None:  # noqa: B027
+    def step_ended(self, place: RunPosition, words: str, *, ok: bool = True) -> None:
         """`words` say what was done or, in a dry run, what would be."""
 
-    def row_ended(self, index: int, progress: Progress) -> None:  # noqa: B027
+    def row_ended(self, index: int, progress: Progress) -> None:
         """Nothing more is done for this record."""
 
-    def pointed(self, targets: tuple[Pointed, ...] | None) -> None:  # noqa: B027
-        """The flow's targets, with what the person has pointed at. None if nothing sets that apart."""
+    def pointed(self, targets: tuple[Pointed, ...]) -> None:
+        """The flow's targets, with what the person has pointed at."""
 
 
 def half_done_story(flow: Flow, row: int, progress: Progress) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pointsay.actions.cla import MAX_TEXT
-from pointsay.control.preview import names_a_secret
+from pointsay.control.secrets import names_a_secret
 from pointsay.control.summaries import shortened
 from pointsay.errors import BadInput
 from pointsay.flows.flow import Flow

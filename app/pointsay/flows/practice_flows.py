@@ -4,9 +4,9 @@ import asyncio
 import time
 from collections.abc import Callable
 
-from pointsay.control.practice import TITLE, PracticeWindow
 from pointsay.control.scene_capture import SceneCapture
 from pointsay.errors import DesktopError
+from pointsay.practice.window import TITLE, PracticeWindow
 from pointsay.screen.scene import Window
 
 _MAPPING_SECONDS = 10.0

@@ -80,14 +80,11 @@ class Run:
         firsts = await self._first_steps(journal)
         if not firsts:
             return
-        try:
-            await self.row_runner.begin()
+        async with self.row_runner.running():
             for index, first in firsts.items():
                 await self._row(journal, index, first)
                 if self.ending:
                     return
-        finally:
-            await self.row_runner.end()
 
     def _write_interim(self, journal: Journal) -> None:
         """For a run that is killed. On Windows it fails while the results are open in a spreadsheet."""
@@ -136,25 +133,22 @@ class Run:
             if is_first and time.monotonic() >= self._results_due:
                 await asyncio.to_thread(self._write_interim, journal)
 
-        self.row_runner.player.before_input = before_input
         ended: Progress | None = None
         try:
             for number, step in flow.enabled():
                 if number >= first:
                     place = self._place = RunPosition(index, record.number, number, step.sentence)
                     self._observer.reached(place)
-                    self._observer.step_ended(place, await self.row_runner.take(place, values))
+                    self._observer.step_ended(place, await self.row_runner.take(place, values, before_input))
             ended = replace(progress(), state="done")
         except Abandoned as abandoned:
-            halt, ended = (
-                abandoned.halt,
-                replace(progress(), state="skipped", resumable=False, message=str(abandoned)),
-            )
-            picture = halt_picture(halt.preview) if halt.preview else None
+            error, preview = abandoned.error, abandoned.preview
+            ended = replace(progress(), state="skipped", resumable=False, message=str(error))
+            picture = halt_picture(preview) if preview else None
             if not abandoned.skip:
-                state: RowState = "stopped" if isinstance(halt.error, Stopped) else "halted"
-                ended = replace(progress(), state=state, message=str(halt))
-                self.ending = RunEnding(halt.error, place, bool(picture))
+                state: RowState = "stopped" if isinstance(error, Stopped) else "halted"
+                ended = replace(progress(), state=state, message=str(error))
+                self.ending = RunEnding(error, place, bool(picture))
         finally:
             # Not on a thread: Stop must not get between the last step and this note of it.
             journal.put(index, ended or replace(progress(), state="stopped", message="Stopped."), picture)

@@ -6,19 +6,17 @@ from collections import Counter
 
 from PIL import Image
 
-from pointsay.control.preview import Preview
+from pointsay.control.preview import Preview, area_of
 from pointsay.flows.journal import Journal, Progress
 from pointsay.flows.plan import Plan, Record
 from pointsay.grounding.drawing import marked
 from pointsay.markup import Html, page, picture_url, tag
-from pointsay.screen.geometry import Box
 from pointsay.screen.images import png_bytes
 from pointsay.storage import csv_bytes, write_atomic
 
 RESULTS, REPORT, HALT_PICTURE = "results.csv", "report.html", "halt.png"
 _OUTCOMES = {"waiting": "not started", "started": "half done", "changed": "changed since"}
 TONES = {"done": "good", "waiting": "muted", "halted": "danger"}
-_MARGIN = 24
 _MOST_PICTURES = 30
 _STYLE = (
     "img { border: 1px solid var(--line); border-radius: 6px; margin-top: 8px } td { white-space: pre-line }"
@@ -34,16 +32,6 @@ def tally(progress: list[Progress]) -> str:
     counts = Counter(map(outcome_of, progress))
     done = f"{counts.pop('done', 0)} of {len(progress)} {'row' if len(progress) == 1 else 'rows'} done"
     return ", ".join([done, *(f"{count} {outcome}" for outcome, count in counts.items())])
-
-
-def area_of(preview: Preview) -> Box:
-    """The window in front, and whatever else is marked. Other programs are none of a report's business."""
-    frame, window = preview.scene.frame, preview.window
-    area = frame.box_to_image(window.box) if window and window.box.area else frame.box
-    for result in preview.results:
-        for candidate in [result.target] if result.target else result.choices:
-            area = area.union(candidate.box)
-    return area.grown(_MARGIN).intersection(frame.box) or frame.box
 
 
 def halt_picture(preview: Preview) -> bytes:

@@ -1,8 +1,10 @@
 """Noticing that the person has taken over: the mouse has moved, or another program has come to the front."""
 
+import asyncio
 import contextlib
 import itertools
 import math
+import time
 from collections.abc import Hashable
 
 import psutil
@@ -13,10 +15,12 @@ from pointsay.control.summaries import shortened
 from pointsay.errors import DesktopError
 from pointsay.grounding.offline import words_of
 from pointsay.language.step import Step
+from pointsay.runner import Guard, Interrupted
 from pointsay.screen.geometry import DesktopPoint
 from pointsay.screen.scene import Window
-from pointsay.screen.stacking import window_at
+from pointsay.screen.stacking import same_program, window_at
 
+_REST_SECONDS = 0.6
 _JOLT_PIXELS = 8  # a knock on the desk is no takeover
 _WINDOW_WORDS = frozenset({"window", "dialog", "program", "app"})
 _SWITCHING_KEYS = (
@@ -29,15 +33,7 @@ _SWITCHING_KEYS = (
 )
 
 
-class Interrupted(Exception):
-    """The message says what the person did."""
-
-
-def same_program(one: Window, other: Window) -> bool:
-    return one.pid == other.pid if one.pid and other.pid else one.app == other.app
-
-
-class TakeoverDetector:
+class TakeoverDetector(Guard):
     """Calls block. `step` names the step at hand, which goes back to its program in every row."""
 
     def __init__(self, scene_capture: SceneCapture) -> None:
@@ -48,12 +44,22 @@ class TakeoverDetector:
         self._pointer: DesktopPoint | None = None
         self._homes: dict[Hashable, Window] = {}
         self._older: set[int] = set()  # the windows from before the last input
+        self._aim: DesktopPoint | None = None  # where we are moving the pointer
         self._may_switch = False
+        self._has_begun = False
+
+    async def resume(self) -> None:
+        """First the hand that pressed the button has to leave the mouse."""
+        last, since = await asyncio.to_thread(self.pointer), time.monotonic()
+        was_asked, self._has_begun = self._has_begun or self._scene_capture.own_windows, True
+        while was_asked and time.monotonic() - since < _REST_SECONDS:
+            await asyncio.sleep(0.05)
+            if (now := await asyncio.to_thread(self.pointer)) != last:
+                last, since = now, time.monotonic()
+        await asyncio.to_thread(self._take_over)
 
     def pointer(self) -> DesktopPoint | None:
-        with contextlib.suppress(DesktopError):  # Wayland does not say
-            return self._scene_capture.desktop.input.position()
-        return None
+        return self._scene_capture.pointer()
 
     def front(self) -> Window | None:
         return self._scene_capture.receiver(self._scene_capture.windows())
@@ -62,7 +68,7 @@ class TakeoverDetector:
         """Whether the flow's program is in front."""
         return self._belongs(self.front())
 
-    def take_over(self) -> None:
+    def _take_over(self) -> None:
         """Start, or go on after the person has had the desktop: bring back the window that was in use."""
         windows, wanted = self._scene_capture.windows(), self._front if self._homes else self.only
         if wanted and not wanted.furniture and not (self._front and self.is_back()):
@@ -76,6 +82,8 @@ class TakeoverDetector:
     def check(self, description: str = "", *, waiting: bool = False) -> None:
         """Raise `Interrupted`. A step that is only `waiting` may be waiting for a new program."""
         pointer = self.pointer()
+        if pointer and pointer == self._aim:
+            self._pointer = pointer
         if pointer and self._pointer and math.dist(pointer, self._pointer) > _JOLT_PIXELS:
             raise Interrupted("The mouse was moved.")
         front = self.front()
@@ -87,13 +95,6 @@ class TakeoverDetector:
             raise Interrupted(
                 f'Another program came to the front: "{shortened(front.title or front.app, 40)}".'
             )
-
-    def has_strayed(self, preview: Preview) -> bool:
-        """While the keys of `preview` are being sent: whether they now go to another program."""
-        focused, meant = self._scene_capture.focused(), _window_for(preview)
-        return bool(
-            focused and meant and not (_is_kin(focused, meant) or focused.own or self._belongs(focused))
-        )
 
     def allows(self, window: Window, description: str) -> bool:
         if self.only:
@@ -112,16 +113,24 @@ class TakeoverDetector:
         if preview.targets and window and preview.window and same_program(window, preview.window):
             self._front = self._homes[self.step] = preview.window
 
+    def aimed(self, preview: Preview) -> None:
+        self._aim = preview.scene.frame.to_desktop(preview.targets[0].point) if preview.targets else None
+
+    def moved_to(self, window: Window | None) -> None:
+        self._may_switch = window is None
+        if window:
+            self._front = self._homes[self.step] = window
+
     def acted(self, preview: Preview) -> None:
         step, window = preview.step, _window_for(preview)
-        assert isinstance(step, Step)
         if window:
             self._front = self._homes[self.step] = window
         if preview.targets:
             self._pointer = preview.scene.frame.to_desktop(preview.targets[-1].point)
         self._older = {each.id for each in preview.scene.windows}
         is_launcher = bool(window and window.furniture)
-        is_switch = step.verb == "press" and any(keys <= set(step.keys) for keys in _SWITCHING_KEYS)
+        is_press = isinstance(step, Step) and step.verb == "press"
+        is_switch = is_press and any(keys <= set(getattr(step, "keys", ())) for keys in _SWITCHING_KEYS)
         self._may_switch = is_launcher or is_switch or (self._may_switch and not preview.targets)
 
     def _belongs(self, window: Window | None) -> bool:

@@ -1,57 +1,33 @@
 """Where a step found its target in earlier rows. While its window looks the same, nothing has to be read."""
 
 import time
-from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
-import cv2
-
-from pointsay.control.preview import Preview
+from pointsay.control.preview import Landmark, Preview
 from pointsay.control.scene_capture import SceneCapture
 from pointsay.grounding.memory.store import SOURCE as MEMORY
 from pointsay.grounding.result import Candidate, Result
 from pointsay.language.step import Step
 from pointsay.perception.elements import TEXT_INPUTS, Reading
+from pointsay.screen.comparing import looks_same
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box, DesktopBox, ImagePoint
 from pointsay.screen.scene import Node, Scene, Window
+from pointsay.screen.stacking import top_window
 
 MAX_PIXELS = 24_000_000  # of all kept pictures: a dozen full-HD windows
 _LOOKS_PER_STEP = 3  # such as a box ticked or not in the row before
-_TINT = 24  # of 255; hover and focus fade by less
-_CARET_WIDTH = 3
-
-
-def looks_same(before: Frame, now: Frame, ignored: Sequence[Box] = ()) -> bool:
-    """But for a caret, faint tints and the `ignored` parts."""
-    if before.box != now.box:
-        return False
-    change = cv2.absdiff(before.pixels, now.pixels)
-    for box in ignored:
-        change[box.top : box.bottom, box.left : box.right] = 0
-    _, strong = cv2.threshold(change.reshape(len(change), -1), _TINT, 255, cv2.THRESH_BINARY)
-    return bool(cv2.boundingRect(strong)[2] <= 3 * _CARET_WIDTH * now.scale)
-
-
-def top_window(windows: Sequence[Window]) -> Window | None:
-    return next((each for each in reversed(windows) if not (each.own or each.furniture)), None)
 
 
 @dataclass(frozen=True, eq=False)
 class _CachedTarget:
-    key: Hashable
+    key: str
     window: Window
     frame: Frame  # of the window alone; the rest is in its pixels
     targets: tuple[Candidate, ...]
+    landmarks: tuple[Landmark, ...]
     nodes: tuple[Node, ...]
     fields: tuple[Box, ...]  # they hold other values in every row
-
-
-class _Unsure:
-    """If anything changes between this look and the click, the step is to be looked for in full."""
-
-    async def locate(self, description: str, scene: Scene) -> Result:
-        return Result("not_found")
 
 
 class TargetCache:
@@ -60,8 +36,12 @@ class TargetCache:
     def __init__(self, scene_capture: SceneCapture) -> None:
         self._scene_capture = scene_capture
         self._kept: list[_CachedTarget] = []
+        self._recalled: Scene | None = None
 
-    def keep(self, key: Hashable, preview: Preview, reading: Reading) -> None:
+    def gave(self, preview: Preview) -> bool:
+        return preview.scene is self._recalled
+
+    def keep(self, key: str, preview: Preview, reading: Reading) -> None:
         frame, window = preview.scene.frame, top_window(preview.scene.windows)
         area = window and frame.box_to_image(window.box).intersection(frame.box)
         if not (window and area and all(area.contains(each.point) for each in preview.targets)):
@@ -73,7 +53,7 @@ class TargetCache:
             if each.role in TEXT_INPUTS
             and not any(each.box.top <= t.point.y < each.box.bottom for t in preview.targets)
         )
-        sighting = _CachedTarget(
+        cached = _CachedTarget(
             key,
             window,
             replace(
@@ -85,6 +65,7 @@ class TargetCache:
                 )
                 for each in preview.targets
             ),
+            tuple(each._replace(box=each.box.moved(dx, dy)) for each in preview.landmarks or ()),
             tuple(
                 replace(node, box=node.box.moved(dx, dy))
                 for node in preview.scene.nodes
@@ -93,33 +74,35 @@ class TargetCache:
             tuple(box.moved(dx, dy) for box in others if box),
         )
         stale = [each for each in self._kept if each.key == key][: 1 - _LOOKS_PER_STEP]
-        self._kept = [each for each in self._kept if each not in stale] + [sighting]
+        self._kept = [each for each in self._kept if each not in stale] + [cached]
         while sum(each.frame.box.area for each in self._kept) > MAX_PIXELS:
             del self._kept[0]
 
-    def recall(self, key: Hashable, step: Step) -> Preview | None:
+    def recall(self, key: str, step: Step) -> Preview | None:
         start, kept = time.perf_counter(), [each for each in self._kept if each.key == key]
         windows = self._scene_capture.windows() if kept else []
         window, frames = top_window(windows), dict[Box, Frame]()
-        for sighting in reversed(kept):
-            was = sighting.window
+        for cached in reversed(kept):
+            was = cached.window
             if not window or (was.app, was.box.width, was.box.height) != (
                 window.app,
                 window.box.width,
                 window.box.height,
             ):
                 continue
-            area = sighting.frame.box_to_desktop(sighting.frame.box).moved(
+            area = cached.frame.box_to_desktop(cached.frame.box).moved(
                 window.box.left - was.box.left, window.box.top - was.box.top
             )
             if not area.contains(window.box.centre):
                 continue
             frames[area] = frame = frames.get(area) or self._scene_capture.grab(windows, DesktopBox(area))
-            if looks_same(sighting.frame, frame, sighting.fields):
-                results = tuple(Result("found", (each,), MEMORY) for each in sighting.targets)
+            if looks_same(cached.frame, frame, cached.fields):
+                results = tuple(Result("found", (each,), MEMORY) for each in cached.targets)
                 scene, front = (
-                    Scene(frame, sighting.nodes, tuple(windows)),
+                    Scene(frame, cached.nodes, tuple(windows)),
                     self._scene_capture.receiver(windows),
                 )
-                return Preview(step, scene, results, front, (time.perf_counter() - start) * 1000, _Unsure())
+                self._recalled = scene
+                ms = (time.perf_counter() - start) * 1000
+                return Preview(step, scene, results, front, ms, landmarks=cached.landmarks)
         return None

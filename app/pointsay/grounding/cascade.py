@@ -23,6 +23,7 @@ from pointsay.screen.scene import Scene
 from pointsay.settings.models import Connection, ModelSettings
 
 Consent = Callable[[str], Awaitable[bool]]
+"""Told where pictures of the screen are about to go; answers whether they may."""
 
 SURE = 0.8  # an offline `found` from here up is not worth a request
 _REMEMBERED = 64  # questions

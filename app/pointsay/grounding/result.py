@@ -14,6 +14,10 @@ Status = Literal["found", "ambiguous", "not_found"]
 EXIT_CODES: dict[Status, int] = {"found": 0, "not_found": 1, "ambiguous": 3}
 STATUS_COLOURS: dict[Status, str] = {"found": "#e8175d", "ambiguous": "#b45309", "not_found": "#64748b"}
 MAX_DESCRIPTION = 2000
+DOUBT = "doubt"
+"""In a result's details: the best match contradicts its description, and the note says how."""
+OBSTACLE = "obstacle"
+"""In a result's details: the target is there but would not take the input, and the note says why."""
 _RIVAL_SHARE = 0.15
 
 
@@ -77,6 +81,18 @@ class Result:
 class Locator(Protocol):
     async def locate(self, description: str, scene: Scene) -> Result:
         """Find `description` without blocking the event loop. A fault raises; it is never `not_found`."""
+
+
+def shortened(text: str, most: int = 60) -> str:
+    line = text.replace("\n", "↵").replace("\t", "→")
+    line = "".join(letter if letter.isprintable() else " " for letter in line[: most + 1])
+    return line if len(line) <= most else f"{line[: most - 1]}…"
+
+
+def name_of(candidate: Candidate) -> str:
+    if candidate.label:
+        return f'"{shortened(candidate.label)}"'
+    return f"the {candidate.role}" if candidate.role else "the marked point"
 
 
 def checked_description(text: str) -> str:

@@ -9,7 +9,6 @@ from pointsay.errors import BadInput
 from pointsay.grounding.result import MAX_DESCRIPTION, checked_description
 from pointsay.language.forms import FormReader, Reading, could_be_label
 from pointsay.language.kinds import understood
-from pointsay.language.one_step import parse_sentence, split_steps
 from pointsay.language.patterns import Effort
 from pointsay.language.refusals import reason
 from pointsay.language.step import MAX_NOTCHES, Step
@@ -23,8 +22,6 @@ __all__ = [
     "Clause",
     "outside_quotes",
     "parse_line",
-    "parse_sentence",
-    "split_steps",
 ]
 
 MAX_LINE = MAX_TEXT + 5 * MAX_DESCRIPTION

@@ -8,6 +8,7 @@ from pointsay.perception.assembly import Assembler
 from pointsay.perception.boxes import Pixels, crop
 from pointsay.perception.cancelling import raise_if_cancelled
 from pointsay.perception.elements import Reading
+from pointsay.perception.ocr.field_text import FieldLine, field_lines
 from pointsay.perception.pixels.changes import find_changes
 from pointsay.perception.pixels.pixel_detection import PixelDetection, PixelDetector
 from pointsay.perception.pixels.tracing import Tracing
@@ -46,6 +47,9 @@ class Pipeline:
         if self._assembled is None or self._assembled[0] != context:
             self._assembled = context, self._assembler.assemble(scene, self._detection)
         return self._assembled[1]
+
+    def read_field(self, pixels: Pixels, *, carefully: bool) -> list[FieldLine]:
+        return field_lines(pixels, self._detector.recogniser, carefully=carefully)
 
     def _trace(self, frame: Frame) -> _Traced:
         pixels, last, unit = frame.pixels, self._traced, None

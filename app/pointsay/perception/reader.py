@@ -4,9 +4,11 @@ import threading
 from typing import TYPE_CHECKING
 
 from pointsay.perception.elements import Reading
+from pointsay.screen.frame import Frame
 from pointsay.screen.scene import Scene
 
 if TYPE_CHECKING:
+    from pointsay.perception.ocr.field_text import FieldLine
     from pointsay.perception.pipeline import Pipeline
 
 
@@ -29,6 +31,11 @@ class Reader:
         """The same object as last time if nothing has changed but a blinking caret."""
         with self._lock:
             return self._loaded().read(scene)
+
+    def read_field(self, frame: Frame, *, carefully: bool = False) -> "list[FieldLine]":
+        """The writing in a picture of the inside of one field. It takes a few milliseconds."""
+        with self._lock:
+            return self._loaded().read_field(frame.pixels, carefully=carefully)
 
     def _loaded(self) -> "Pipeline":
         if self._pipeline is None:

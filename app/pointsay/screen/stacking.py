@@ -2,12 +2,25 @@
 
 from collections.abc import Iterable, Sequence
 
-from pointsay.screen.geometry import Box, DesktopBox, DesktopPoint
-from pointsay.screen.scene import Window
+from pointsay.screen.geometry import Box, DesktopBox, DesktopPoint, ImagePoint
+from pointsay.screen.scene import Scene, Window
 
 
 def window_at(windows: Sequence[Window], point: DesktopPoint) -> Window | None:
     return next((window for window in reversed(windows) if window.box.contains(point)), None)
+
+
+def window_of(scene: Scene, point: ImagePoint) -> Window | None:
+    return window_at(scene.windows, scene.frame.to_desktop(point))
+
+
+def top_window(windows: Sequence[Window]) -> Window | None:
+    """The program in front or, if one is open, its menu."""
+    return next((each for each in reversed(windows) if not (each.own or each.furniture)), None)
+
+
+def same_program(one: Window, other: Window) -> bool:
+    return one.pid == other.pid if one.pid and other.pid else one.app == other.app
 
 
 def front_program(windows: Sequence[Window]) -> Window | None:

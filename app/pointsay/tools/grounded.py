@@ -8,13 +8,24 @@ from mcp import MCPError
 from mcp_types import INVALID_PARAMS, ErrorData
 
 from pointsay.control import summaries
-from pointsay.errors import BadInput, PointsayError, TargetAmbiguous, TargetNotFound
+from pointsay.errors import (
+    BadInput,
+    PointsayError,
+    ScreenChanged,
+    TargetAmbiguous,
+    TargetError,
+    TargetNotFound,
+)
 from pointsay.grounding.offline import OfflineLocator
 from pointsay.grounding.result import Result
+from pointsay.language.step import Step
 from pointsay.screen.frame import Frame
+from pointsay.screen.geometry import ImagePoint
 from pointsay.screen.images import decode_image
 from pointsay.screen.scene import Scene
 from pointsay.tools import described
+from pointsay.tools.computer import ComputerTool
+from pointsay.tools.environment import Environment
 from pointsay.tools.tool_results import text_of
 
 _AT_ONE_POINT = ("click", "double_click", "move", "scroll")
@@ -86,7 +97,9 @@ class GroundedComputerTool:
                 raise _invalid(f'{action} needs {field}, such as "the Save button".')
             if not screenshot_b64:
                 raise _invalid(f"{action} needs screenshot_b64: the picture to find its target in.")
-            return await self._point(description, screenshot_b64)
+            point = await self._point(description, screenshot_b64)
+            step = Step("hover" if action in ("move", "scroll") else "click", description)
+            return await self._on_screen(step, point, screenshot_b64)
 
         fields: dict[str, Any] = {"keys": keys}
         if action in _AT_ONE_POINT:
@@ -117,12 +130,26 @@ class GroundedComputerTool:
             raise await self._why_no_point(description, screenshot)
         return point[0], point[1]
 
+    async def _on_screen(self, step: Step, point: tuple[int, int], screenshot: str) -> tuple[int, int]:
+        """On this machine's desktop, the point is scaled and checked. Another computer's tool gets it as it is."""
+        tool = self._ctx.toolbox.tools.get(self._tool_name) if isinstance(self._ctx, Environment) else None
+        if not isinstance(tool, ComputerTool):
+            return point
+        try:
+            return await tool.computer.aim(
+                step, await asyncio.to_thread(decode_image, screenshot), ImagePoint(*point)
+            )
+        except TargetError as error:
+            raise McpTargetNotFound(str(error), Result("not_found", error.candidates)) from None
+        except (BadInput, ScreenChanged) as error:
+            raise _invalid(str(error)) from None
+
     async def _why_no_point(self, description: str, screenshot: str) -> McpError:
         """A model gives no point only for what it does not see. The offline locator can say more."""
         result = _NOTHING
         if isinstance(self._grounder, OfflineLocator):
             scene = Scene(Frame(await asyncio.to_thread(decode_image, screenshot)))
-            result = await self._grounder.locate(description, scene)
+            result = await self._grounder.locate_unwatched(description, scene)
         seen = "; ".join(f"{summaries.about(each)} at {tuple(each.point)}" for each in result.choices)
         failed = f'Could not locate "{description[:80]}"'
         if result.status == "ambiguous":

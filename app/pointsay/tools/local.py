@@ -1,13 +1,12 @@
 """This machine's desktop as tools and agents use it: in the pixels of its screenshots."""
 
 import asyncio
-import contextlib
 import sys
-import threading
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
+
+from PIL.Image import Image
 
 from pointsay.actions import (
     CLA,
@@ -23,34 +22,31 @@ from pointsay.actions import (
 from pointsay.actions.cla import points_of
 from pointsay.adapters.base import check_on_screen
 from pointsay.bootstrap import Services
-from pointsay.control import log, summaries
+from pointsay.control import summaries
 from pointsay.control.controller import Controller
-from pointsay.control.log import Entry
-from pointsay.control.preview import Preview
-from pointsay.control.repaint import await_stillness
+from pointsay.control.step_record import StepRecord
 from pointsay.errors import (
     BadInput,
     BlankCapture,
-    DesktopError,
-    PointsayError,
+    NotAsSaid,
     ScreenChanged,
-    Stopped,
     TargetAmbiguous,
     TargetNotFound,
     Unsupported,
 )
-from pointsay.grounding.result import Locator
 from pointsay.language.step import Step
-from pointsay.llm.errors import ModelError
 from pointsay.perception.elements import Reading
+from pointsay.runner import Policy, StepOptions, StepResult, StepRunner
+from pointsay.runner.step_result import doubt_in
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import ImagePoint
 from pointsay.screen.images import png_base64
 from pointsay.screen.scene import Scene
 from pointsay.tools import described, listing
 from pointsay.tools.observation import ActionOutcome, Observation
+from pointsay.tools.screenshot_points import InScreenshot
 
-MISTAKES = (BadInput, TargetNotFound, TargetAmbiguous, ScreenChanged, Unsupported)
+MISTAKES = (BadInput, TargetNotFound, TargetAmbiguous, ScreenChanged, Unsupported, NotAsSaid)
 """Faults that a model can mend by trying something else. Any other is for the person."""
 
 PLATFORM = {"win32": "windows", "darwin": "mac"}.get(sys.platform, "linux")
@@ -67,6 +63,9 @@ class LocalComputer:
         self._was_stopped = False
         self._has_seen = False
         self._scene: Scene | None = None  # the latest look, until input makes it old
+        self._aimed: Scene | None = None  # the look that the next action's points were checked against
+        self._unasked: StepRunner | None = None
+        self._runner: StepRunner | None = None  # the one that sent the last input
 
     @property
     def services(self) -> Services:
@@ -82,10 +81,17 @@ class LocalComputer:
                     self._controller.stop()
             return self._controller
 
+    async def runner(self) -> StepRunner:
+        """For steps that no person sees."""
+        await self.connect()
+        self._unasked = self._unasked or StepRunner(self.services, Policy(self.origin))
+        return self._unasked
+
     async def close(self) -> None:
         """Let go of the desktop. A Stop outlasts this, or a loop over tasks would carry on after one."""
         if controller := self._controller:
             self._controller, self._scene, self._was_stopped = None, None, controller.stop_token.is_stopped
+            self._unasked = self._runner = self._aimed = None
             await asyncio.to_thread(self.services.close)
 
     def resume(self) -> None:
@@ -94,9 +100,10 @@ class LocalComputer:
             self._controller.resume()
 
     async def look(self) -> Scene:
+        """The screen once it has answered the last input."""
         controller = await self.connect()
         try:
-            self._scene = await controller.look()
+            self._scene = await (self._runner or await self.runner()).settled_scene()
         except BlankCapture:
             if not self._has_seen:
                 raise
@@ -148,85 +155,57 @@ class LocalComputer:
                 return await self._answer_call(described.Call.read(action.args or {}).action)
         return None
 
-    async def preview(self, action: CLA | Step, scene: Scene, locator: Locator | None = None) -> Preview:
-        """`action` has its points in the pixels of `scene`, or has descriptions."""
-        if isinstance(action, CustomAction):
-            if action.action != described.NAME:
-                raise Unsupported(f"There is no tool or action called {action.action[:40]!r}.")
-            action = described.Call.read(action.args or {}).step()
-        step = action if isinstance(action, Step) else _on_desktop(action, scene.frame)
-        controller = await self.connect()
+    async def run(
+        self, action: CLA | Step, options: StepOptions, runner: StepRunner | None = None
+    ) -> StepResult:
+        """`action` has descriptions, or has its points in the pixels of `options.scene`."""
         try:
-            return await controller.preview(step, scene, locator=locator)
-        except ModelError as fault:
-            if fault.fallback is None:
-                raise
-            note = f"{fault} This is the offline answer."
-        preview = await controller.preview(step, scene, locator=self.services.offline)
-        return replace(preview, results=tuple(replace(result, note=note) for result in preview.results))
+            step = _as_step(action, options.scene)
+        except MISTAKES as mistake:
+            await self.note_failure(getattr(action, "type", "a step"), mistake, options.details)
+            raise
+        self._runner = runner or await self.runner()
+        self.forget()
+        return await self._runner.run(step, options)
 
-    async def act(
-        self, preview: Preview, *, recheck: bool, details: Mapping[str, Any] | None = None
-    ) -> Entry:
-        """Do what was previewed, and give the screen time to answer."""
-        controller, self._scene = await self.connect(), None
-        entry = await self._act_or_log(controller, preview, recheck, details or {})
-        seen, capture = controller.scene_capture.latest, controller.desktop.capture
-        if seen and seen.frame.time > entry.time:  # it has looked, before our window came back
-            self._scene = seen
-        else:
-            # The input has gone out; reporting a failure now would invite doing it twice.
-            with contextlib.suppress(DesktopError):
-                await asyncio.to_thread(
-                    await_stillness, capture, preview.scene.frame, quiet=0.2, patience=0.5
-                )
-        return entry
+    async def run_line(self, line: str) -> list[StepResult]:
+        self._runner = await self.runner()
+        self.forget()
+        return await self._runner.run_line(line)
 
     async def perform(self, action: CLA, details: Mapping[str, Any] | None = None) -> ActionOutcome:
         """Carry out one action on the screen as it is now, without asking."""
+        aimed, self._aimed = self._aimed, None
         try:
             if outcome := await self.answer(action):
                 return outcome
-            preview = await self.preview(action, await self.look())
         except MISTAKES as mistake:
             await self.note_failure(action.type, mistake, details)
             raise
-        await self.act(preview, recheck=isinstance(preview.step, Step), details=details)
+        is_described = isinstance(action, CustomAction)
+        scene = None if is_described else aimed or await self.look()
+        options = StepOptions(details=details or {}, scene=scene, rechecks=is_described or aimed is not None)
+        for_a_model(await self.run(action, options)).or_raise()
         return ActionOutcome("done")
 
-    async def note(
-        self, preview: Preview, outcome: log.LogOutcome, details: Mapping[str, Any], cause: object = ""
-    ) -> None:
-        """Log a step that was previewed and not done."""
-        facts = {**details, "cause": str(cause)} if cause else details
-        await (await self.connect()).note(preview, outcome, origin=self.origin, details=facts)
+    async def aim(self, step: Step, picture: Image, point: ImagePoint) -> ImagePoint:
+        """Where on the screen a `point` of an earlier screenshot is, if its target is still there and fits `step`.
+
+        The next action is rechecked against the look that this takes.
+        """
+        scene = self._aimed or await self.look()
+        locator = InScreenshot(picture, point, self.services.offline)
+        preview = await (await self.runner()).preview(step, StepOptions(scene=scene, locator=locator))
+        if preview.status != "found":
+            self._aimed = None
+            raise doubt_in(preview).error
+        self._aimed = scene
+        return preview.targets[0].point
 
     async def note_failure(self, what: str, cause: object, details: Mapping[str, Any] | None = None) -> None:
         """Log an action that came to nothing before it could be previewed."""
-        entry = Entry(
-            time.time(), f"Refused: {what}", "failed", str(cause), self.origin, details=details or {}
-        )
-        await asyncio.to_thread(self.services.log.put, entry)
-
-    async def _act_or_log(
-        self, controller: Controller, preview: Preview, recheck: bool, details: Mapping[str, Any]
-    ) -> Entry:
-        """The Controller logs what it begins. What it refuses to begin is logged here."""
-        logged = threading.Event()
-        controller.log.listeners.append(logged.set)
-        try:
-            return await controller.act(preview, origin=self.origin, recheck=recheck, details=details)
-        except PointsayError as error:
-            if preview.status != "found":
-                raise type(error)(_doubt_for_a_model(preview)) from None
-            if not logged.is_set():
-                await self.note(
-                    preview, "stopped" if isinstance(error, Stopped) else "failed", details, error
-                )
-            raise
-        finally:
-            with contextlib.suppress(ValueError):  # a closing window clears them
-                controller.log.listeners.remove(logged.set)
+        record = StepRecord(self.services.log, self.services.secrets, self.origin, details or {})
+        await asyncio.to_thread(record.refuse, what, str(cause))
 
     async def _answer_call(self, action: str) -> ActionOutcome | None:
         match action:
@@ -241,6 +220,14 @@ class LocalComputer:
         return None
 
 
+def _as_step(action: CLA | Step, scene: Scene | None) -> CLA | Step:
+    if isinstance(action, CustomAction):
+        if action.action != described.NAME:
+            raise Unsupported(f"There is no tool or action called {action.action[:40]!r}.")
+        return described.Call.read(action.args or {}).step()
+    return _on_desktop(action, scene.frame) if scene and not isinstance(action, Step) else action
+
+
 def _on_desktop(action: CLA, frame: Frame) -> CLA:
     check_on_screen(action, frame.image.size)
     places = [frame.to_desktop(ImagePoint(point.x, point.y)) for point in points_of(action)]
@@ -253,12 +240,12 @@ def _on_desktop(action: CLA, frame: Frame) -> CLA:
     return action.model_copy(update={"point": points[0]}) if points else action
 
 
-def _doubt_for_a_model(preview: Preview) -> str:
+def for_a_model(result: StepResult) -> StepResult:
     """A person sees numbered marks on the picture. A model has to be told where the rivals are."""
-    result, words = preview.results[preview.open_end], summaries.proposal(preview)
-    if result.status == "ambiguous":
-        listed = "; ".join(
-            f"{summaries.about(each)} at ({each.point.x}, {each.point.y})" for each in result.choices
-        )
-        words += f" {listed}. Describe it again with its place or what is beside it."
-    return f"{words} {result.note}".strip()
+    if not isinstance(error := result.error, TargetAmbiguous):
+        return result
+    listed = "; ".join(
+        f"{summaries.about(each)} at ({each.point.x}, {each.point.y})" for each in error.candidates
+    )
+    words = f"{error} {listed}. Describe it again with its place or what is beside it."
+    return replace(result, summary=words, error=TargetAmbiguous(words, error.candidates))

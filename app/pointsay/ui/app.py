@@ -16,7 +16,7 @@ from pointsay.ui.display import require_display
 from pointsay.ui.event_loop import WindowLoop
 from pointsay.ui.faults import FaultReporter, tell_of
 from pointsay.ui.instance import Instance
-from pointsay.ui.own_windows import show_window
+from pointsay.ui.own_windows import QtOwnWindows, show_window
 from pointsay.ui.qt_images import joined, shoot_screens
 from pointsay.ui.tray import Tray
 from pointsay.ui.window import MainWindow
@@ -40,11 +40,12 @@ async def open_window() -> "MainPresenter":
     """Show the window at once, then load what it needs. A fault is shown in it before it is raised."""
     shots = shoot_screens()  # the last sight of what the window will cover
     window = MainWindow()
+    own_windows = QtOwnWindows(window)
     show_window(window, activate=True)
     await asyncio.sleep(0.02)  # let it paint before imports compete for the interpreter
     try:
         presenter = await asyncio.to_thread(importlib.import_module, "pointsay.ui.main_presenter")
-        services, news = await asyncio.to_thread(presenter.load_services)
+        services, news = await asyncio.to_thread(presenter.load_services, own_windows)
     except PointsayError as error:
         from pointsay.ui import dialogs
 
@@ -55,7 +56,7 @@ async def open_window() -> "MainPresenter":
         await tell_of(error, window)
         raise SystemExit(PointsayError.exit_code) from error
     seen = await asyncio.to_thread(joined, shots)
-    wired: MainPresenter = presenter.MainPresenter(window, services, seen)
+    wired: MainPresenter = presenter.MainPresenter(window, services, own_windows, seen)
     window.notice.tell(" ".join(news), "warning")
     return wired
 

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QWidget
 
 from pointsay.bootstrap import Services
 from pointsay.control.log import Entry
-from pointsay.control.practice import PracticeWindow
-from pointsay.control.session import Session
 from pointsay.desktop import signals
 from pointsay.errors import PointsayError, Stopped
+from pointsay.practice.window import PracticeWindow
+from pointsay.session import Session
 from pointsay.settings import Settings
 from pointsay.ui.notice import NoticeAction
 from pointsay.ui.own_windows import QtOwnWindows, show_window
@@ -30,15 +30,15 @@ class AppContext(QObject):
     flow_wanted = Signal(str, list)  # a name to suggest, and log entries
     _way_wanted = Signal(bool, object)
 
-    def __init__(self, window: MainWindow, services: Services) -> None:
+    def __init__(self, window: MainWindow, services: Services, own_windows: QtOwnWindows) -> None:
         super().__init__()
         self.window = window
         self.services = services
         self.controller = services.controller
-        self.session = Session(services, self.controller)
+        self.session = Session(services)
         self.live = LiveView(self.controller.scene_capture)
         self.live.monitor = window.window_state.monitor
-        self.own_windows = self.controller.scene_capture.own_windows = QtOwnWindows(window)
+        self.own_windows = own_windows
         self._practice: PracticeWindow | None = None
         self._tasks: set[asyncio.Task[Any]] = set()
         self.controller.hotkey_listeners.append(self.hotkey.emit)

@@ -13,15 +13,18 @@ from pointsay.bootstrap import Services
 from pointsay.control import summaries
 from pointsay.control.log import ActionLog
 from pointsay.control.preview import Preview
-from pointsay.errors import BadInput, DamagedFile, Stopped
+from pointsay.errors import BadInput, DamagedFile
 from pointsay.grounding.memory.store import Memory
+from pointsay.runner import StepResult
 from pointsay.screen.frame import Frame
-from pointsay.settings import load_settings, save_settings, settings_path
+from pointsay.settings import load_settings, settings_path
 from pointsay.ui import dialogs
 from pointsay.ui.app_context import AppContext
 from pointsay.ui.control.quick_bar import QuickBar
+from pointsay.ui.desktop_questions import ask_consent, explain_permission
 from pointsay.ui.help.menu import HelpMenu
 from pointsay.ui.help.welcome import Welcome
+from pointsay.ui.own_windows import QtOwnWindows
 from pointsay.ui.window import MainWindow
 
 TABS = {
@@ -29,10 +32,10 @@ TABS = {
     "Flows": "pointsay.ui.flows.tab:FlowsTab",
     "Verify": "pointsay.ui.verify.tab:VerifyTab",
 }
-"""Title to `module:Class`. Each class takes the Workbench, and is imported when its tab is first opened."""
+"""Title to `module:Class`. Each class takes the AppContext, and is imported when its tab is first opened."""
 
 
-def load_services() -> tuple[Services, list[str]]:
+def load_services(own_windows: QtOwnWindows) -> tuple[Services, list[str]]:
     """The services, connected to the desktop, and word of any damaged file that was set aside. This blocks."""
     news, log, memory = [], ActionLog(), Memory()
     for what, path, read in (
@@ -44,7 +47,12 @@ def load_services() -> tuple[Services, list[str]]:
             read()
         except DamagedFile:
             news.append(f"{what} could not be read. The file is kept as {storage.set_aside(path)}.")
-    services = Services()
+    services = Services(
+        consent=partial(ask_consent, own_windows),
+        stores_consent=True,
+        own_windows=own_windows,
+        explain=partial(explain_permission, own_windows),
+    )
     try:
         services.settings.model.connection()
     except BadInput as error:
@@ -56,13 +64,13 @@ def load_services() -> tuple[Services, list[str]]:
 
 
 class MainPresenter:
-    def __init__(self, window: MainWindow, services: Services, seen: Frame | None = None) -> None:
+    def __init__(
+        self, window: MainWindow, services: Services, own_windows: QtOwnWindows, seen: Frame | None = None
+    ) -> None:
         """`seen` is the desktop from before the window covered it."""
         self.window = window
         self._welcome: Welcome | None = None
-        self.context = context = AppContext(window, services)
-        services.consent = self._ask_consent
-        context.controller.explain = self._explain
+        self.context = context = AppContext(window, services, own_windows)
         if seen:
             context.controller.scene_capture.clean.update(seen, [])
         for title, place in TABS.items():
@@ -74,7 +82,7 @@ class MainPresenter:
         window.mode.clicked.connect(lambda: context.spawn(self.open_settings("Model")))
         window.monitor.activated.connect(lambda: context.live.choose_monitor(window.monitor.currentData()))
         context.live.monitors_changed.connect(self._list_monitors)
-        context.session.done_listeners.append(lambda preview: context.spawn(self._learn(preview)))
+        context.session.done_listeners.append(self._tell_what_was_learnt)
         context.hotkey.connect(self._on_hotkey)
         context.settings_changed.connect(self._show_settings)
         self._show_settings()
@@ -143,43 +151,15 @@ class MainPresenter:
             words = name if services.settings.model.mode == "model_only" else f"Offline + {name}"
         self.window.mode.setText(words.replace("&", "&&"))
 
-    async def _learn(self, preview: Preview) -> None:
-        services = self.context.services
-        for words, target in preview.corrections():
-            kept = await asyncio.to_thread(
-                services.memory.learn, words, target, preview.scene, services.offline
-            )
-            name = summaries.shortened(words)
-            news = (
-                f'Pointsay will remember "{name}".'
-                if kept
-                else f'"{name}" is not remembered: nothing near it sets it apart.'
-            )
-            self.context.tell(news, "", ("Add to a test set", lambda: self.context.spawn(self._add(preview))))
+    def _tell_what_was_learnt(self, result: StepResult) -> None:
+        if (preview := result.preview) and preview.corrections():
+            offer = ("Add to a test set", lambda: self.context.spawn(self._add(preview)))
+            self.context.tell(" ".join(result.notes), "", offer)
 
     async def _add(self, preview: Preview) -> None:
         from pointsay.ui.verify import correction_cases
 
         await correction_cases.add_to_set(self.context, preview)
-
-    async def _ask_consent(self, destination: str) -> bool:
-        text = (
-            f"To ask the model, Pointsay sends pictures of your screen to {destination}. "
-            "Everything that shows on the screen is in them."
-        )
-        if not await dialogs.ask(
-            self.context.own_windows.leader, "Send pictures of the screen?", text, yes="Send"
-        ):
-            return False
-        self.context.services.settings.model.allowed_hosts.append(destination)
-        await asyncio.to_thread(save_settings, self.context.services.settings)
-        return True
-
-    async def _explain(self, explanation: str) -> None:
-        if not await dialogs.ask(
-            self.context.own_windows.leader, "Your desktop will ask first", explanation, yes="Continue"
-        ):
-            raise Stopped("Nothing was asked for, so Pointsay cannot see the screen yet.")
 
     async def _warm_up(self) -> None:
         offline, loop = self.context.services.offline, asyncio.get_running_loop()

@@ -37,5 +37,5 @@ def open_x11(display: str) -> Backend:
     hands.recover()
     return Backend(
         "X11", capture, hands, windows, accessibility, hotkeys, DesktopEntries(), close,
-        is_holding_click=hands.is_holding_click,
+        is_holding_click=hands.is_holding_click, await_keys=keyboard.await_keys,
     )  # fmt: skip

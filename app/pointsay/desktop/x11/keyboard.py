@@ -95,7 +95,7 @@ class X11Keyboard:
                 self._tap_all(keymap, strokes, stop)
                 done += len(strokes)
                 if borrows or done < len(wanted):
-                    self._wait_for_program(stop)
+                    self.await_keys(stop)
         finally:
             with self._xkb() as xkb:
                 xkb.lock(locks, locks)
@@ -207,7 +207,7 @@ class X11Keyboard:
             self._release(xkb, self._press(xkb, keymap, stroke))
         return True
 
-    def _wait_for_program(self, stop: threading.Event) -> None:
+    def await_keys(self, stop: threading.Event) -> None:
         if catch_up(self._connection, _PATIENCE_SECONDS, stop):
             return
         if stop.is_set():

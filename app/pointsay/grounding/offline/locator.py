@@ -28,7 +28,7 @@ class OfflineLocator:
     """
 
     def __init__(self, embeddings_folder: Path | None = None) -> None:
-        self._reader = Reader()
+        self.reader = Reader()
         self._model = EmbeddingModel(Path(embeddings_folder) if embeddings_folder else None)
         self._indexes: WeakKeyDictionary[Scene, ScreenIndex] = WeakKeyDictionary()
         self._reading = threading.Lock()
@@ -44,7 +44,7 @@ class OfflineLocator:
 
     def warm_up(self) -> None:
         """Load the models that are on this machine, so that the first look is as quick as the next."""
-        self._reader.warm_up()
+        self.reader.warm_up()
         rank("warm up", ScreenIndex(Reading((), Box(0, 0, 1, 1)), self._model.load()))
 
     def read(self, scene: Scene) -> Reading:
@@ -61,12 +61,19 @@ class OfflineLocator:
     async def locate(self, description: str, scene: Scene) -> Result:
         return await read_in_thread(self.find, description, scene)
 
+    async def locate_unwatched(self, description: str, scene: Scene) -> Result:
+        """As `locate`, but never with an answer that the screen contradicts."""
+        from pointsay.grounding.strictness import Wanted, judged  # which needs this package's parser
+
+        result = await self.locate(description, scene)
+        return await asyncio.to_thread(judged, Wanted(description), result, scene, self.read(scene))
+
     async def predict_click(
         self, *, image_b64: str, instruction: str, max_retries: int = 3
     ) -> tuple[int, int] | None:
         """As `Grounder.predict_click`. A second try would give the same answer, so none is made."""
         image = await asyncio.to_thread(decode_image, image_b64)
-        target = (await self.locate(instruction, Scene(Frame(image)))).target
+        target = (await self.locate_unwatched(instruction, Scene(Frame(image)))).target
         return (target.point.x, target.point.y) if target else None
 
     def _index(self, scene: Scene) -> ScreenIndex:
@@ -77,6 +84,6 @@ class OfflineLocator:
         with self._reading:
             index = self._indexes.get(scene)
             if not index or index.embedder is not embedder:
-                reading = index.reading if index else self._reader.read(scene)
+                reading = index.reading if index else self.reader.read(scene)
                 index = self._indexes[scene] = ScreenIndex(reading, embedder)
             return index

@@ -91,7 +91,7 @@ class PixelDetector:
     """Holds the models, and what they have said before. Not thread-safe."""
 
     def __init__(self) -> None:
-        self._recogniser = Recogniser()
+        self.recogniser = Recogniser()
         self._detector = Detector()
         self._icons = IconModel()
         self._looks: CropCache[NDArray[np.float32]] = CropCache(size=1500)
@@ -194,9 +194,9 @@ class PixelDetector:
         return glyph
 
     def _read(self, pixels: Pixels, boxes: list[Box], unit: int) -> list[list[Letter]]:
-        readings = self._recogniser.read(pixels, boxes, unit)
+        readings = self.recogniser.read(pixels, boxes, unit)
         doubtful = [index for index, letters in enumerate(readings) if _is_doubtful(letters)]
-        again = self._recogniser.read(pixels, [boxes[index] for index in doubtful], unit, CAREFUL)
+        again = self.recogniser.read(pixels, [boxes[index] for index in doubtful], unit, CAREFUL)
         for index, letters in zip(doubtful, again, strict=True):
             readings[index] = max(readings[index], letters, key=confidence)
         return readings
@@ -219,15 +219,15 @@ class PixelDetector:
         maybe = [
             glyph.box for glyph in glyphs if glyph.box.height <= 1.5 * unit or chance(glyph, "text") > 0.05
         ]
-        letters = dict(zip(maybe, self._recogniser.read(pixels, maybe, unit), strict=True))
+        letters = dict(zip(maybe, self.recogniser.read(pixels, maybe, unit), strict=True))
         return [(glyph, as_digit(glyph, letters.get(glyph.box, []), unit)) for glyph in glyphs]
 
     def _read_on_clutter(self, pixels: Pixels, lines: list[Box]) -> list[tuple[Box, list[Letter]]]:
         """The detector loses letters to a pattern. What starts with a small letter may start further left."""
-        found = list(zip(lines, self._recogniser.read_photo(pixels, lines), strict=True))
+        found = list(zip(lines, self.recogniser.read_photo(pixels, lines), strict=True))
         cut = [at for at, (_, letters) in enumerate(found) if letters and letters[0].text.islower()]
         longer = [lines[at]._replace(left=max(lines[at].left - 3 * lines[at].height, 0)) for at in cut]
-        for at, line, letters in zip(cut, longer, self._recogniser.read_photo(pixels, longer), strict=True):
+        for at, line, letters in zip(cut, longer, self.recogniser.read_photo(pixels, longer), strict=True):
             if len(letters) > len(found[at][1]) and min(letter.chance for letter in letters) > 0.7:
                 found[at] = line._replace(left=max(round(letters[0].x) - line.height // 3, 0)), letters
         return found

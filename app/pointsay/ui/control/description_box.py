@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit
 from pointsay.ui.preview.pane import arrow_step
 
 if TYPE_CHECKING:
-    from pointsay.control.session import Session
+    from pointsay.session import Session
 
 _LONGEST = 200_000  # above what a sentence may be, so that a long paste is refused and not cut
 

@@ -9,6 +9,7 @@ from PySide6.QtGui import QCloseEvent, QCursor, QGuiApplication, QKeyEvent, QScr
 from PySide6.QtWidgets import QFrame
 
 from pointsay.control.preview import Preview
+from pointsay.runner import StepResult
 from pointsay.screen.stacking import open_menus
 from pointsay.ui.control.description_box import DescriptionBox
 from pointsay.ui.control.overlay import Overlay, screen_box
@@ -83,7 +84,7 @@ class QuickBar(QFrame):
         if sys.platform != "linux":
             self._context.spawn(asyncio.to_thread(self._context.controller.scene_capture.give_keyboard_back))
 
-    def _on_done(self, preview: Preview) -> None:
+    def _on_done(self, result: StepResult) -> None:
         if self.is_open and not self._session.line:
             self.dismiss()
 
@@ -102,7 +103,7 @@ class QuickBar(QFrame):
 
     def _mark_screen(self, preview: Preview | None) -> None:
         session, own_windows = self._session, self._context.own_windows
-        remembered = session.menu.scene if session.menu and session.menu.is_recent else None
+        remembered = session.menu.scene if session.menu else None
         scene = preview.scene if preview else remembered or session.hint_scene
         marks = marks_for(preview.results) if preview else marks_for(session.hints, faint=True)
         # A menu that was closed to free the keyboard stays in view, as a picture of itself.

@@ -8,7 +8,7 @@ from pointsay.ui.preview.preview_bar import PreviewBar
 from pointsay.ui.widgets import button, tooltip
 
 if TYPE_CHECKING:
-    from pointsay.control.session import Session
+    from pointsay.session import Session
     from pointsay.ui.app_context import AppContext
 
 _EXAMPLES = (

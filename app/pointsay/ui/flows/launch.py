@@ -49,7 +49,7 @@ class Launch:
             observer.row_runner, job.row_runner.step_by_step = job.row_runner, self._mode == "stepwise"
             if plan.flow.practice:
                 opening = practice_window(context.controller.scene_capture, context.open_practice)
-                job.row_runner.player.watch.only = await stop_token.guard(opening)
+                job.row_runner.takeover.only = await stop_token.guard(opening)
             if isinstance(job, Run):
                 return await self._run(job)
             if self._mode == "try":

@@ -17,15 +17,15 @@ from pointsay.flows import flow_store, run_report
 from pointsay.flows.authoring import flow_from_log
 from pointsay.flows.editor import Editor
 from pointsay.flows.flow import Flow, Pointed
-from pointsay.flows.observer import Question
 from pointsay.flows.overview import Overview, overview_of, stamp_of
 from pointsay.flows.sheets import SUFFIXES
+from pointsay.runner import Question
 from pointsay.ui import dialogs
 from pointsay.ui.flows.flow_picker import UNNAMED, FlowPicker, open_outside
 from pointsay.ui.flows.launch import Launch, RunMode
 from pointsay.ui.flows.rows_panel import RowsPanel
-from pointsay.ui.flows.run_view import RunView
 from pointsay.ui.flows.steps_panel import StepsPanel
+from pointsay.ui.preview.confirm_panel import ConfirmPanel
 from pointsay.ui.widgets import button, column, framed, label, row
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class FlowsTab(QWidget):
         self.chooser = FlowPicker(context, lambda: self.editor, self.show_flow)
         self.rows = RowsPanel(lambda: context.spawn(self._choose_sheet()), lambda: self.use_sheet(None))
         self.steps = StepsPanel(context, self.editor, lambda: self.rows.model.sheet)
-        self.view = RunView(context)
+        self.view = ConfirmPanel(context, "Flows", "flow")
         self.run = button(
             "Run…", lambda: self._start("run"), "primary", "Straight through, after one question"
         )

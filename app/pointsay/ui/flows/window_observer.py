@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 from pointsay.control.summaries import shortened
 from pointsay.flows.flow import Pointed
 from pointsay.flows.journal import Progress
-from pointsay.flows.observer import Answer, FlowObserver, HalfDone, Question, RunPosition
+from pointsay.flows.observer import FlowObserver, HalfDone, RunPosition
 from pointsay.flows.plan import Plan
 from pointsay.flows.row_runner import RowRunner
+from pointsay.runner import Answer, Question, StepResult
 from pointsay.ui.flows.progress_strip import ProgressStrip
 from pointsay.ui.flows.questions import ask_half_done
 
@@ -59,20 +60,20 @@ class WindowFlowObserver(FlowObserver):
     def row_ended(self, index: int, progress: Progress) -> None:
         self._tab.rows.show_progress(self._plan.records[index].number, progress)
 
-    def pointed(self, targets: tuple[Pointed, ...] | None) -> None:
-        if targets is None:
-            self._context.tell(
-                "That was used this once. It cannot be kept: nothing near it sets it apart.", "warning"
-            )
-        else:
-            self._tab.keep_targets(targets)
+    def pointed(self, targets: tuple[Pointed, ...]) -> None:
+        self._tab.keep_targets(targets)
+
+    def ended(self, result: StepResult) -> None:
+        if result.notes and result.preview and result.preview.corrections():
+            self._context.tell(" ".join(result.notes), "warning")
 
     async def answer(self, question: Question) -> Answer:
         tab = self._tab
         self.strip.hide()
         tab.show_asking(question)
         try:
-            answer = await tab.view.ask(question, has_rows=tab.keeps_journal and self._plan.data is not None)
+            has_rows = tab.keeps_journal and self._plan.data is not None
+            answer = await tab.view.ask(question, ["end", "rest", "skip row"] if has_rows else ["end"])
         finally:
             tab.show_asking(None)
         if tab.view.wants_the_rest and self.row_runner:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QProgressBar, QScrollArea, QWidget
 from shiboken6 import isValid
 
-from pointsay.control import health
 from pointsay.desktop.checks import Check, run_checks
+from pointsay.practice import health
 from pointsay.ui.widgets import button, column, framed, label, named, row
 
 if TYPE_CHECKING:
@@ -42,9 +42,7 @@ class DoctorPage(QWidget):
             self.checks = await asyncio.to_thread(lambda: [*run_checks(), *health.stored_files()])
             if for_real:
                 context.controller.resume()
-                self.checks[:0] = [
-                    check async for check in health.trial(context.controller, context.services.offline)
-                ][::-1]
+                self.checks[:0] = [check async for check in health.trial(context.services)][::-1]
         finally:
             if isValid(self):
                 self._show()

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from pointsay.control.practice import PracticeWindow
 from pointsay.desktop.checks import run_checks
 from pointsay.errors import PointsayError
+from pointsay.practice.window import PracticeWindow
 from pointsay.ui.widgets import button, column, label, row, styled
 
 if TYPE_CHECKING:

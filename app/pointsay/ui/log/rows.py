@@ -19,6 +19,7 @@ _THUMBNAIL = QSize(72, 45)
 OUTCOMES = {
     "started": "Not finished",
     "done": "Done",
+    "not_as_said": "Not as said",
     "failed": "Failed",
     "stopped": "Stopped",
     "skipped": "Skipped",
@@ -78,7 +79,9 @@ class EntryDelegate(QStyledItemDelegate):
         inner = option.rect.adjusted(8, 8, -8, -8)
         _paint_thumbnail(painter, entry, QRect(inner.topLeft(), _THUMBNAIL))
         left, middle = inner.left() + _THUMBNAIL.width() + 10, inner.center().y()
-        tone = {"done": colours.good, "failed": colours.danger}.get(entry.outcome, colours.warning)
+        tone = {"done": colours.good, "failed": colours.danger, "not_as_said": colours.danger}.get(
+            entry.outcome, colours.warning
+        )
         outcome = f"{OUTCOMES[entry.outcome]}  "
         for text, colour, x, y in (
             (entry.summary, colours.text, left, middle - metrics.descent() - 1),

@@ -45,7 +45,7 @@ class TaskTab(QWidget):
         self.keep = button(
             "Make a flow", self._make_flow, tip="Keep these steps, to replay them with no model"
         )
-        self.review = Review(context, self.carry_on, self.choose, self.keep)
+        self.review = Review(context, self._show_progress, self.carry_on, self.choose, self.keep)
         self.steps = HistoryPanel(context.services.log)
         self.task: TaskRun | None = None
         self._context = context
@@ -55,7 +55,6 @@ class TaskTab(QWidget):
         self.goal.returnPressed.connect(self._start)
         self.goal.textEdited.connect(lambda: self.carry_on.hide())  # it would go on with the old words
         self.unasked.toggled.connect(self._apply_asking)
-        self.review.on_progress = self._show_progress
         context.settings_changed.connect(lambda: context.spawn(self._show_agent()))
         self._show_idle(_WELCOME, _EXAMPLE)
         context.spawn(self._show_agent())
@@ -191,6 +190,6 @@ class TaskTab(QWidget):
             self._context.stop()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat():
             focused = self.focusWidget()
-            (focused if isinstance(focused, QPushButton) else self.review.approve).click()
+            (focused if isinstance(focused, QPushButton) else self.review.view.accept).click()
         else:
             super().keyPressEvent(event)

@@ -3,12 +3,12 @@
 import asyncio
 from collections.abc import AsyncIterator
 
-from pointsay.control.controller import Controller
+from pointsay.bootstrap import Services
 from pointsay.control.log import ActionLog
-from pointsay.control.practice import STEPS, practising, rehearse
 from pointsay.desktop.checks import Check, attempt, failure
 from pointsay.errors import PointsayError, Stopped
 from pointsay.grounding.offline import OfflineLocator
+from pointsay.practice.window import STEPS, practising, try_steps
 from pointsay.settings import load_settings, settings_path
 
 
@@ -29,12 +29,14 @@ def language_model(offline: OfflineLocator) -> Check:
     return failure("Language model", PointsayError(offline.missing), required=False)
 
 
-async def trial(controller: Controller, offline: OfflineLocator) -> AsyncIterator[Check]:
+async def trial(services: Services) -> AsyncIterator[Check]:
     """Opens the practice window, and clicks and types in it."""
+    controller, offline = services.controller, services.offline
     yield await asyncio.to_thread(language_model, offline)
     try:
         async with practising(controller) as practice, controller.scene_capture.own_windows_hidden("act"):
-            await rehearse(controller, practice, offline, lambda sentence, preview: None)
+            async for _ in try_steps(services, practice):
+                pass
     except Stopped:
         raise
     except PointsayError as error:

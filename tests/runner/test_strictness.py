@@ -1,12 +1,18 @@
 """What an unattended step accepts, on small made-up readings."""
 
 import pytest
+from PIL import Image
 
-from pointsay.flows.screen_text import candidate_of, value_at, written
-from pointsay.flows.vetting import Wanted, vetted
 from pointsay.grounding.result import Candidate, Result
+from pointsay.grounding.screen_text import candidate_of, written
+from pointsay.grounding.strictness import Wanted, judged
+from pointsay.grounding.values import value_at
 from pointsay.perception.elements import Element, Reading, Role
+from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box
+from pointsay.screen.scene import Scene
+
+SCENE = Scene(Frame(Image.new("RGB", (800, 600))))
 
 
 def screen(*things):
@@ -18,7 +24,7 @@ def screen(*things):
     return Reading(tuple(elements), Box(0, 0, 800, 600))
 
 
-def verdict(wanted, *guesses, allowed=lambda candidate: True):
+def verdict(wanted, *guesses, excluded=lambda candidate: ""):
     """The index of the guess that is accepted. Each is (confidence, thing)."""
     reading = screen(*(thing for _, thing in guesses))
     candidates = tuple(
@@ -26,7 +32,7 @@ def verdict(wanted, *guesses, allowed=lambda candidate: True):
         for each, (confidence, _) in zip(reading.elements, guesses, strict=True)
     )
     wanted = wanted if isinstance(wanted, Wanted) else Wanted(wanted)
-    target = vetted(wanted, Result("found", candidates), reading, allowed).target
+    target = judged(wanted, Result("found", candidates), SCENE, reading, excluded).target
     return target and target.box.top // 30
 
 
@@ -71,13 +77,13 @@ def test_a_field_is_known_by_the_text_on_its_left():
     field = Element(Box(110, 0, 300, 20), Role.FIELD, label="the value above")
     reading = Reading((*screen((Role.TEXT, "Email")).elements, field), Box(0, 0, 800, 600))
     found = Result("found", (candidate_of(field),))
-    assert vetted(Wanted("the Email field", to_type_in=True), found, reading, lambda candidate: True).target
+    assert judged(Wanted("the Email field", to_type_in=True), found, SCENE, reading).target
 
 
 def test_the_runner_up_wins_over_a_typed_value_or_another_program():
     assert verdict("Save", (0.57, (Role.FIELD, "Save", "Name")), (0.42, (Role.BUTTON, "Save"))) == 1
     twins = ((0.8, (Role.BUTTON, "Save")), (0.19, (Role.BUTTON, "Save")))
-    assert verdict("Save", *twins, allowed=lambda candidate: candidate.box.top > 0) == 1
+    assert verdict("Save", *twins, excluded=lambda candidate: "" if candidate.box.top else "elsewhere") == 1
 
 
 @pytest.mark.parametrize(

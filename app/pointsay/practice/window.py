@@ -7,15 +7,15 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from typing import Any
 
+from pointsay.bootstrap import Services
 from pointsay.control.controller import Controller
 from pointsay.control.preview import Preview
 from pointsay.errors import DesktopError
-from pointsay.grounding.result import Locator
-from pointsay.language.parser import parse_sentence
-from pointsay.screen.stacking import window_at
+from pointsay.runner import Policy, Prompter, StepOptions, StepResult, StepRunner
+from pointsay.screen.stacking import window_of
 
 TITLE = "Pointsay practice"
 _NAME = "Zoë Müller"
@@ -91,27 +91,21 @@ async def practising(controller: Controller) -> AsyncIterator[PracticeWindow]:
         await asyncio.to_thread(practice.close)
 
 
-async def rehearse(
-    controller: Controller, practice: PracticeWindow, locator: Locator, done: Callable[[str, Preview], None]
-) -> None:
-    """Do `STEPS`, calling `done(sentence, preview)` once the window has confirmed each."""
-    previews: list[Preview] = []
-
-    async def only_on_practice(preview: Preview) -> Preview:
-        scene = preview.scene
-        under = [window_at(scene.windows, scene.frame.to_desktop(each.point)) for each in preview.targets]
+class _OnlyOnPractice(Prompter):
+    def doing(self, preview: Preview) -> None:
+        under = [window_of(preview.scene, each.point) for each in preview.targets]
         if any(window and window.title != TITLE for window in under):
             raise DesktopError("Another window covers the practice window. Move it away, then try again.")
-        previews.append(preview)
-        return preview
 
+
+async def try_steps(services: Services, practice: PracticeWindow) -> AsyncIterator[tuple[str, StepResult]]:
+    """Do `STEPS` offline, giving each sentence and its result once the window has confirmed it."""
+    runner = StepRunner(services, Policy("practice", act_seconds=10), _OnlyOnPractice())
     for sentence, wanted in STEPS:
-        await controller.run(
-            parse_sentence(sentence), origin="practice", confirm=only_on_practice, locator=locator
-        )
+        result = (await runner.run_line(sentence, StepOptions(locator=services.offline)))[-1].or_raise()
         if not await practice.reports(wanted, seconds=10):
             raise DesktopError(
                 f"The practice window did not receive the step: {sentence}. "
                 "Leave the mouse and keyboard alone while it runs; `pointsay doctor` checks the rest."
             )
-        done(sentence, previews[-1])
+        yield sentence, result

@@ -1,0 +1,199 @@
+"""How a candidate's own words compare with those of the description."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+from rapidfuzz import fuzz
+
+from pointsay.grounding.offline import Description, parse_description, stem, words_of
+from pointsay.grounding.result import Candidate
+from pointsay.grounding.screen_text import element_of, is_typed, says
+from pointsay.perception.colours import NEUTRALS
+from pointsay.perception.elements import INPUTS, TEXT_INPUTS, Element, Reading, Role, Source
+
+_MISREAD = 85  # the likeness, in percent, from which two labels differ by OCR's slips alone
+_SHORT_LABEL = 4  # words
+_COMMANDS = (Role.BUTTON, Role.MENU_ITEM, Role.LINK, Role.ICON)
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_NEGATIONS = _set("dont not never no without non nicht pas")
+# Beside the wanted words, these make a command wider or narrower: Save as, Delete all, Send later.
+_QUALIFIERS = _NEGATIONS | _set(
+    "all everything every others other only and as to for from first last later again forever draft copy template"
+)
+# With an object, these are another command, and one that cannot be taken back: Cancel is not Cancel order.
+_UNDOING = _set("cancel delete remove close clear discard reset erase empty end stop leave revoke")
+_OPPOSITES = [
+    tuple(pair.split("/"))
+    for pair in _set(
+        "in/out on/off up/down open/close show/hide add/remove start/stop next/previous next/back forward/back "
+        "yes/no accept/reject accept/decline approve/reject allow/deny allow/block ok/cancel save/discard "
+        "import/export upload/download enable/disable undo/redo increase/decrease expand/collapse "
+        "ascending/descending maximize/minimize first/last login/logout buy/sell include/exclude"
+    )
+]
+_NEGATING_PREFIXES = ("un", "de", "dis")
+
+
+class Match(IntEnum):
+    CONTRARY = 0  # its words are the opposite, or wider or narrower
+    OTHER = 1  # its words name something else
+    MEANING = 2  # it has no words, or others
+    PART = 3  # its label has the words, and more
+    EXACT = 4
+
+
+@dataclass(frozen=True)
+class Wanted:
+    description: str
+    to_act_on: bool = False  # so it must be enabled, and not behind a dialog
+    to_type_in: bool = False
+    was_exact: bool = False  # something with exactly these words has been seen before
+
+    @cached_property
+    def parsed(self) -> Description:
+        return parse_description(self.description)
+
+    @property
+    def is_label(self) -> bool:
+        """Capitalised or quoted, as if read off the screen. Other words may be the person's own for it."""
+        return self.parsed.titled and (
+            not self.description.islower() or bool(re.search('["“]', self.description))
+        )
+
+    @cached_property
+    def words(self) -> set[str]:
+        return set(words_of(self.description))
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The words that should be written on the thing itself."""
+        target = self.parsed.target
+        # In "the First name field" nothing is counted. Were that field gone, Last name would be the first.
+        counted = re.findall(r"\b(?:First|Second|Third|Last)\b", self.description) if target.ordinal else []
+        return [*map(str.lower, counted), *(term.word for term in target.terms if term.weight >= 1)]
+
+
+def match_of(wanted: Wanted, candidate: Candidate, reading: Reading) -> Match:
+    element = element_of(candidate, reading)
+    if element and _has_refused_colour(wanted, element):
+        return Match.CONTRARY
+    if element is None or not wanted.names:
+        return Match.MEANING
+    if is_typed(element):
+        return Match.PART if wanted.parsed.target.noun and says(element.text, wanted.names) else Match.OTHER
+    labels = [
+        words for label in (*_labels(element), _caption(element, reading)) if (words := words_of(label))
+    ]
+    around = set(words_of(candidate.reason))
+    if any(_is_exact(wanted, label, around) for label in labels):
+        return Match.EXACT
+    if _is_contrary(wanted, element, labels):
+        return Match.CONTRARY
+    noun = wanted.parsed.target.noun
+    for label in labels:
+        if set(wanted.names) & set(label) and set(wanted.names) <= {*label, *around}:
+            # "The customer number" is not the New customer button.
+            other_kind = noun and noun.everyday and noun.roles and element.role is Role.BUTTON
+            return Match.OTHER if other_kind else Match.PART
+    return Match.MEANING if _may_mean(wanted, element, labels) else Match.OTHER
+
+
+def takes_text(wanted: Wanted, candidate: Candidate, reading: Reading) -> bool:
+    element = element_of(candidate, reading)
+    if candidate.role in (*INPUTS, None) or (element and is_typed(element)):
+        return True
+    noun = wanted.parsed.target.noun
+    return bool(noun and noun.name == "cell")
+
+
+def _has_refused_colour(wanted: Wanted, element: Element) -> bool:
+    refused = re.findall(r"\b(?:non|not|isn.t)[- ](\w+)", wanted.description.lower())
+    return element.fill in refused or (
+        element.fill in NEUTRALS and element.ink[:1] != () and element.ink[0] in refused
+    )
+
+
+def _is_contrary(wanted: Wanted, element: Element, labels: list[tuple[str, ...]]) -> bool:
+    said, names = wanted.words, set(wanted.names)
+    is_short = len(wanted.names) <= _SHORT_LABEL and not wanted.parsed.wordy
+    if not is_short:
+        return False
+    label = labels[0] if labels and len(labels[0]) <= _SHORT_LABEL else ()
+    extra, lacking = set(label) - said, names - {word for each in labels for word in each}
+    if any(_are_opposite(ours, theirs) for ours in lacking for theirs in extra):
+        return True
+    if names <= set(label):  # it says more
+        is_undoing = (
+            wanted.is_label and label[0] in _UNDOING and label[0] in names and element.role in _COMMANDS
+        )
+        is_qualified = extra & _QUALIFIERS or any(word.endswith("ly") and len(word) > 5 for word in extra)
+        return bool(
+            extra & _NEGATIONS or (element.role in _COMMANDS and (is_qualified or (extra and is_undoing)))
+        )
+    is_negated = words_of(wanted.description)[:1] in (("dont",), ("never",))
+    if is_negated and not any(_NEGATIONS & set(each) for each in labels):
+        return True
+    # It says less: Delete is not Delete all.
+    return bool(
+        label and not extra and (said - set(label)) & {"all", "everything"} and element.role in _COMMANDS
+    )
+
+
+def _are_opposite(one: str, other: str) -> bool:
+    shorter, longer = sorted((one, other), key=len)
+    is_prefixed = len(shorter) > 2 and any(longer == prefix + shorter for prefix in _NEGATING_PREFIXES)
+    return is_prefixed or (one, other) in _OPPOSITES or (other, one) in _OPPOSITES
+
+
+def _labels(element: Element) -> list[str]:
+    """A field is not known by what it holds, which a row of the sheet may have put there."""
+    names = [element.label, element.name, element.placeholder, element.description]
+    return names if element.role in TEXT_INPUTS and any(names) else [element.text, *names]
+
+
+def _caption(field: Element, reading: Reading) -> str:
+    """The text just left of a field that only pixels tell of: the reader may have given it the one above."""
+    if field.role not in TEXT_INPUTS or Source.TREE in field.sources:
+        return ""
+    box = field.box
+    left = (
+        each
+        for each in reading.elements
+        if not each.role.is_container
+        and box.top < each.box.centre.y < box.bottom
+        and each.box.right <= box.left
+    )
+    nearest = max(left, key=lambda each: each.box.right, default=None)
+    return nearest.text if nearest and nearest.role is Role.TEXT and nearest.window is field.window else ""
+
+
+def _is_exact(wanted: Wanted, label: Sequence[str], around: set[str]) -> bool:
+    if (
+        set(label) <= wanted.words
+        and set(label) & set(wanted.names)
+        and set(wanted.names) <= {*label, *around}
+    ):
+        return True
+    return "".join(label) == "".join(wanted.names)  # E-mail
+
+
+def _may_mean(wanted: Wanted, element: Element, labels: list[tuple[str, ...]]) -> bool:
+    written = element.label if element.role in TEXT_INPUTS else element.text or element.label
+    if element.role in (Role.ICON, Role.IMAGE) or len(written.strip()) < 2:
+        return not (element.role in TEXT_INPUTS and element.name and wanted.is_label)
+    if element.role is Role.TEXT and {*map(stem, wanted.names)} & {
+        stem(word) for label in labels for word in label
+    }:
+        return False  # "Saved" is news, and no Save button
+    if not wanted.is_label:
+        return True
+    likeness = fuzz.ratio("".join(words_of(written)), "".join(wanted.names))
+    return Source.TREE not in element.sources and likeness >= _MISREAD

@@ -1,0 +1,80 @@
+"""A locator's result, with every candidate that the screen contradicts taken out."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from pointsay.grounding.result import DOUBT, OBSTACLE, Candidate, Result, name_of
+from pointsay.grounding.strictness.anchors import missing_anchor
+from pointsay.grounding.strictness.labels import Match, Wanted, match_of, takes_text
+from pointsay.grounding.strictness.obstacles import dialog_over, obstacle
+from pointsay.perception.elements import Reading
+from pointsay.screen.scene import Scene
+
+SURE = 0.7  # of a match that is not word for word
+_RIVAL = 0.25
+
+
+def judged(
+    wanted: Wanted,
+    result: Result,
+    scene: Scene,
+    reading: Reading,
+    excluded: Callable[[Candidate], str] = lambda candidate: "",
+) -> Result:
+    """`excluded` gives the caller's own reason against a candidate. A refusal has its reason as its note."""
+    if result.status == "not_found":
+        return result
+    if result.source != "memory":  # that is what a person pointed at for these very words
+        result = _uncontradicted(wanted, result, scene, reading, excluded)
+    if wanted.to_act_on and result.target and (why := obstacle(result.target, scene, reading)):
+        return _refused(result, why, OBSTACLE)
+    return result
+
+
+def _uncontradicted(
+    wanted: Wanted, result: Result, scene: Scene, reading: Reading, excluded: Callable[[Candidate], str]
+) -> Result:
+    # Only the offline locator goes by a label's spelling. A model or a translation has other reasons.
+    goes_by_words = result.source == "offline" and not result.details.get("translated")
+    matches = {each: match_of(wanted, each, reading) for each in result.candidates}
+
+    def objection(each: Candidate) -> str:
+        name = name_of(each)
+        if wanted.to_type_in and goes_by_words and not takes_text(wanted, each, reading):
+            return f"{name} does not look like a field. To type there, click it in a step of its own."
+        if matches[each] is Match.CONTRARY or (matches[each] is Match.OTHER and goes_by_words):
+            return f"The closest is {name}, which is not the same."
+        return missing_anchor(wanted, each, reading) or excluded(each)
+
+    leaders = [result.target] if result.target else list(result.choices)
+    covered = {each: wanted.to_act_on and dialog_over(each, scene, reading) for each in result.candidates}
+    if not any(objection(each) or covered[each] for each in leaders):
+        best = leaders[0]
+        if not (result.target and goes_by_words) or matches[best] is Match.EXACT:
+            return result
+        if best.confidence >= SURE and not wanted.was_exact:
+            return result
+        return _refused(
+            result, f"The closest is {name_of(best)}, which is not sure enough to be used unasked."
+        )
+
+    left = [each for each in result.candidates if not (objection(each) or covered[each])]
+    rest = max(1 - sum(each.confidence for each in result.candidates if each not in left), 1e-6)
+    exact = [each for each in left if matches[each] is Match.EXACT]
+    rivals = exact or [each for each in left if each.confidence / rest >= _RIVAL]
+    if rivals and matches[rivals[0]] >= (Match.EXACT if wanted.was_exact else Match.PART):
+        rivals = [each for each in rivals if each.confidence >= _RIVAL * rivals[0].confidence]
+        share = min(rivals[0].confidence / rest, 1.0)
+        if len(rivals) > 1:
+            return replace(result, status="ambiguous", candidates=tuple(rivals))
+        if exact or share >= SURE:
+            return replace(
+                result, status="found", candidates=(replace(rivals[0], confidence=max(share, SURE)),)
+            )
+    first = next(each for each in leaders if each not in left)
+    why = objection(first)
+    return _refused(result, why) if why else _refused(result, covered[first] or "", OBSTACLE)
+
+
+def _refused(result: Result, why: str, kind: str = DOUBT) -> Result:
+    return replace(result, status="not_found", note=why, details={**result.details, kind: True})

@@ -1,0 +1,215 @@
+"""The value that a description asks for: what a field holds, a table's cell, or what follows a caption."""
+
+import math
+import re
+
+from rapidfuzz import fuzz
+
+from pointsay.grounding.memory.fingerprint import Fingerprint
+from pointsay.grounding.offline import words_of
+from pointsay.grounding.result import Candidate
+from pointsay.grounding.screen_text import candidate_of, element_of
+from pointsay.perception.elements import INPUTS, TEXT_INPUTS, TOGGLES, Element, Reading, Role, Source, State
+from pointsay.screen.scene import Scene
+
+VALUE_ROLES = (Role.TEXT, Role.CELL, Role.ITEM, Role.LINK)
+_SAME_TEXT = 80  # percent of likeness between what was read from pixels and what the tree says
+_FARTHEST_VALUE = 25  # lines of text, from its caption
+_CELL_WORDS = frozenset("the a in of for with on under at from row line column cell value text".split())  # noqa: SIM905
+
+
+def value_at(description: str, target: Candidate, reading: Reading, scene: Scene | None = None) -> str | None:
+    """What a field holds, or what follows the caption that `description` names. None if nothing does."""
+    element = element_of(target, reading)
+    if element is None or element.role is Role.PASSWORD:
+        return None
+    if element.role in (*TOGGLES, *INPUTS, Role.SLIDER):
+        return _held_by(element, scene)
+    said, text = set(words_of(description)), _text_of(element)
+    if not text or not set(words_of(text)) <= said:
+        return _after_caption(text, said) if text else None
+    value = None if _heads_column(element, reading) else _beside(element, reading)
+    if value is None:
+        return None
+    return _held_by(value, scene) if value.role in INPUTS else _text_of(value)
+
+
+def after_marker(marker: str, target: Candidate | None, reading: Reading) -> str | None:
+    """The word or number that follows `marker`, on the line of `target` or else in the one text that has it."""
+    pattern = re.compile(rf"{re.escape(marker)}[\s:]*(\w(?:[\w.,/-]*\w)?)", re.IGNORECASE)
+    texts = [
+        each
+        for each in reading.elements
+        if not each.role.is_container and not each.states & {State.BEHIND, State.BLOCKED}
+        if target is None
+        or each.box.top <= target.point.y < each.box.bottom
+        or each.box.share_inside(target.box) > 0.5
+    ]
+    found = {value for each in texts for value in pattern.findall(_text_of(each))}
+    return found.pop() if len(found) == 1 else None
+
+
+def cells_named(description: str, reading: Reading) -> list[Candidate]:
+    """Where the column and the row that it names cross, as in "the ID in the row for Bob New"."""
+    said = words_of(description)
+    texts = [each for each in reading.elements if _text_of(each) and not each.role.is_container]
+    spans = {each: span for each in texts if (span := _span(words_of(_text_of(each)), said))}
+    cells: dict[Element, None] = {}
+    for heading, across in spans.items():
+        for key, down in spans.items():
+            rest = {word for at, word in enumerate(said) if at not in across and at not in down}
+            is_pair = set(across).isdisjoint(down) and rest <= _CELL_WORDS and key.window is heading.window
+            if is_pair and key.box.top >= heading.box.bottom and (cell := _crossing(heading, key, texts)):
+                cells[cell] = None
+    return [candidate_of(each) for each in cells]
+
+
+def in_place_of(target: Fingerprint, reading: Reading) -> Candidate | None:
+    """The text that stands where a value was pointed at. It says something else in every row."""
+    ratio = reading.text_height / target.line_height
+    # The usual height of a line is only a rough measure of the scale, and changes with the words.
+    scales = sorted(
+        {1.0, ratio, *(round(ratio * 4 + step) / 4 for step in (-1, 0, 1))}, key=lambda s: abs(s - ratio)
+    )
+    best: tuple[int, float, float, float, float] | None = None
+    for scale in filter(None, scales):
+        line = target.line_height * scale
+        guesses = [
+            (anchor.box.centre.x + each.dx * line, anchor.box.centre.y + each.dy * line)
+            for each in target.neighbours
+            for anchor in reading.elements
+            if anchor.text == each.text and not anchor.role.is_container
+        ]
+        for guess in guesses:
+            near = [other for other in guesses if math.dist(guess, other) < line]
+            spread = sum(math.dist(guess, other) for other in near) / line
+            if best is None or (len(near), -spread) > best[:2]:
+                best = (len(near), -spread, *guess, line)
+    if best is None or 2 * best[0] < len(target.neighbours):
+        return None
+    _, _, x, y, line = best
+    to_left_edge = (target.size[0] / target.line_height - 1) * line / 2
+    under = (reading.at((x + shift, y)) for shift in (0, -to_left_edge, to_left_edge))
+    neighbours = {each.text for each in target.neighbours}
+    return next(
+        (
+            candidate_of(each)
+            for each in under
+            if each and each.text and each.text not in neighbours and each.role in (target.role, *VALUE_ROLES)
+        ),
+        None,
+    )
+
+
+def _text_of(element: Element) -> str:
+    """The tree's text is exact, and whole where the picture's is cut short."""
+    name, text = element.name.strip(), element.text.strip()
+    if not (name and text and Source.TREE in element.sources and element.role in (*VALUE_ROLES, Role.HEADER)):
+        return text or name
+    # Some programs name a thing for its place or purpose, as a spreadsheet does its cells.
+    is_address = re.fullmatch(r"[A-Z]+\d+", name) and element.role is Role.CELL
+    return name if fuzz.partial_ratio(text, name) >= _SAME_TEXT and not is_address else text
+
+
+def _held_by(control: Element, scene: Scene | None) -> str:
+    if control.role in TOGGLES:
+        return "yes" if State.CHECKED in control.states else "no"
+    nodes = (
+        [n for n in scene.nodes if n.value is not None and n.box.contains(control.box.centre)]
+        if scene
+        else []
+    )
+    node = min(nodes, key=lambda each: each.box.area, default=None)
+    if node and control.box.area > node.box.area / 4:  # not the document that the control stands in
+        return (node.value or "").strip()
+    return "" if control.text == control.placeholder else control.text.strip().strip("|").strip()  # the caret
+
+
+def _span(words: tuple[str, ...], said: tuple[str, ...]) -> range | None:
+    starts = (at for at in range(len(said)) if words and said[at : at + len(words)] == words)
+    return next((range(at, at + len(words)) for at in starts), None)
+
+
+def _line_of(element: Element, texts: list[Element]) -> list[Element]:
+    y = element.box.centre.y
+    return [each for each in texts if each.box.top <= y < each.box.bottom and each.window is element.window]
+
+
+def _gap(one: Element, other: Element) -> int:
+    """Across. It is negative by as much as they overlap."""
+    return max(one.box.left, other.box.left) - min(one.box.right, other.box.right)
+
+
+def _crossing(heading: Element, key: Element, texts: list[Element]) -> Element | None:
+    headings, row = _line_of(heading, texts), _line_of(key, texts)
+
+    def heading_of(cell: Element) -> Element | None:
+        nearest = min(headings, key=lambda each: _gap(each, cell))
+        return nearest if _gap(nearest, cell) < cell.box.height else None
+
+    if heading_of(key) in (None, heading):
+        return None
+    cells = [each for each in row if heading_of(each) is heading and not (each.parent and each.parent in row)]
+    return cells[0] if len(cells) == 1 else None
+
+
+def _heads_column(caption: Element, reading: Reading) -> bool:
+    """It and its neighbour each stand over two or more values."""
+    if caption.role is Role.HEADER:
+        return True
+    texts = [each for each in reading.elements if each.text and not each.role.is_container]
+    others = [each for each in _line_of(caption, texts) if each is not caption]
+    if caption.text.endswith(":") or len(others) < 2:
+        return False
+
+    def stands_over_values(top: Element) -> bool:
+        reach = 8 * reading.text_height
+        return sum(_gap(top, each) < 0 < each.box.top - top.box.bottom + 2 < reach for each in texts) >= 2
+
+    nearest = min(others, key=lambda each: _gap(each, caption))
+    is_worded = nearest.role not in INPUTS and not any(map(str.isdigit, nearest.text))
+    return is_worded and stands_over_values(caption) and stands_over_values(nearest)
+
+
+def _after_caption(text: str, said: set[str]) -> str:
+    """`1043`, of "Saved. Order number: 1043" when asked for the order number."""
+    pieces = list(re.finditer(r"[^\s:#]+", text))
+    named = [at for at, piece in enumerate(pieces) if (words := words_of(piece[0])) and set(words) <= said]
+    for at in named:
+        rest = text[pieces[at].end() :]
+        if at + 1 not in named and (
+            found := re.fullmatch(r"\s*[:#]+\s*(.+)|(?: is)?\s+(\S*\d.*)", rest, re.DOTALL)
+        ):
+            return found[1] or found[2]
+    return text
+
+
+def _beside(caption: Element, reading: Reading) -> Element | None:
+    """The nearest text to the right of it, or else just under it."""
+    box, line = caption.box, reading.text_height
+    others = [
+        each
+        for each in reading.elements
+        if (each.text or each.role in TEXT_INPUTS)
+        and not each.role.is_container
+        and each.window is caption.window
+        if each.role not in (Role.BUTTON, Role.PASSWORD) and not each.box.contains(box.centre)
+    ]
+    end = max((word.box.right for word in caption.words), default=box.right)
+    right = [
+        e
+        for e in others
+        if e.box.top < box.centre.y < e.box.bottom and -2 <= e.box.left - end < _FARTHEST_VALUE * line
+    ]
+    under = [
+        e for e in others if abs(e.box.left - box.left) < line and -2 <= e.box.top - box.bottom < 1.2 * line
+    ]
+    across, below = (min(each, key=lambda e: e.box[:2], default=None) for each in (right, under))
+    if across and below and not caption.text.endswith(":") and not any(map(str.isdigit, across.text)):
+        # Captions in a row, as on a summary's tiles, each have their value beneath them.
+        has_own = any(
+            abs(e.box.left - across.box.left) < line and abs(e.box.top - below.box.top) < 3 for e in others
+        )
+        across = None if has_own and any(map(str.isdigit, below.text)) else across
+    nearest = across or below
+    return None if nearest and nearest.text.endswith(":") else nearest

@@ -1,0 +1,300 @@
+"""One try at one step: what its procedure works with.
+
+A procedure finds its target and has it confirmed (`target`), sends input (`send`, or `perform` for a further
+input that has a target of its own), and checks the result by looking (`look`, `until`, `read`).
+"""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from pointsay.actions import CLA, ClickAction, DragAction, MoveAction, PressAction, ScrollAction, TypeAction
+from pointsay.control import summaries
+from pointsay.control.menus import with_openers
+from pointsay.control.preview import GIVEN, Preview
+from pointsay.control.recheck import landmarks_of
+from pointsay.control.step_record import StepRecord
+from pointsay.errors import ScreenChanged, TargetNotFound
+from pointsay.grounding.result import DOUBT, OBSTACLE
+from pointsay.language.step import Step
+from pointsay.perception.elements import Reading
+from pointsay.runner.finder import Finder, Purpose
+from pointsay.runner.policy import StepOptions
+from pointsay.runner.prompter import Approve, Correct, Question
+from pointsay.runner.run_state import RunState
+from pointsay.runner.step_result import Declined, Halt, doubt_in
+from pointsay.screen.scene import Scene
+from pointsay.screen.stacking import open_menus, top_window
+
+_DUE_SECONDS = 3.0  # for a target that is disabled, or that the last input may be about to bring up
+_ATTACHED = 16  # pixels between a field and its list of suggestions
+MOST_LOOKS = 4  # at a target that keeps changing, once its time is up
+
+
+class Attempt:
+    """`pointed` is the person's answer to a halt, and stands in for the first search."""
+
+    def __init__(
+        self,
+        state: RunState,
+        step: Step | CLA,
+        options: StepOptions,
+        record: StepRecord,
+        *,
+        pointed: Preview | None = None,
+        notice: str = "",
+    ) -> None:
+        self.state = state
+        self.services = state.services
+        self.watcher = state.watcher
+        self.step = step
+        self.options = options
+        self.record = record
+        self.pointed = pointed
+        self.confirmed: Preview | None = None
+        self.was_asked = False
+        self._notice = notice
+
+    def limit(self, usual: float | None = None) -> float:
+        """The seconds that this step may wait."""
+        if self.options.seconds is not None:
+            return self.options.seconds
+        return self.state.policy.act_seconds if usual is None else usual
+
+    def finder(self, purpose: Purpose, *, is_watched: bool = False) -> Finder:
+        state, last = self.state, self.watcher.last
+        dialog = last.opened(self.services.controller.scene_capture.windows()) if last else None
+        return Finder(
+            self.services, state.guard, state.store, purpose, is_watched, self.options.locator, dialog
+        )
+
+    async def look(self, step: Step | CLA, purpose: Purpose = "act", scene: Scene | None = None) -> Preview:
+        """One strict look, without waiting."""
+        return await self.watcher.preview(step, await asyncio.to_thread(self.finder, purpose), scene)
+
+    async def read(self, scene: Scene) -> Reading:
+        return await asyncio.to_thread(self.services.offline.read, scene)
+
+    async def until(
+        self, step: Step, purpose: Purpose, is_so: Callable[[Preview], Awaitable[bool]], seconds: float
+    ) -> tuple[Preview, bool]:
+        """The last look for `step`, and whether `is_so` held of it in time."""
+        await self.state.hide_own_windows()
+        deadline, finder = time.monotonic() + seconds, await asyncio.to_thread(self.finder, purpose)
+        return await self.watcher.until(
+            step, finder, is_so, lambda _: deadline, waiting=purpose in ("see", "read")
+        )
+
+    async def target(self, step: Step | CLA | None = None, purpose: Purpose = "act") -> Preview:
+        """Find the targets of the step, or of `step` in its place, and have the preview confirmed."""
+        if self.pointed:
+            self.confirmed = self.record.preview = await self._with_landmarks(self.pointed)
+            self.pointed = None
+            return self.confirmed
+        return await self.confirm(await self.find(step or self.step, purpose, is_first=True))
+
+    async def announce(self) -> Preview:
+        """In place of `target`, for a step that sends no input and needs nothing found first."""
+        capture = self.services.controller.scene_capture
+        windows = await asyncio.to_thread(capture.windows)
+        front = await asyncio.to_thread(capture.receiver, windows)
+        async with capture.own_windows_hidden("look"):
+            frame = await asyncio.to_thread(capture.grab, windows, capture.area)
+        return await self.confirm(
+            Preview(self.step, Scene(frame, (), tuple(windows)), (), front), sends_input=False
+        )
+
+    async def find(
+        self,
+        step: Step | CLA,
+        purpose: Purpose = "act",
+        *,
+        is_first: bool = False,
+        seconds: float | None = None,
+    ) -> Preview:
+        """Wait until the targets are there and still. Only a watched step's first search may end in doubt."""
+        policy, options = self.state.policy, self.options
+        is_watched, description = is_first and policy.is_watched, getattr(step, "target", "")
+        if is_first and options.scene:
+            await asyncio.to_thread(self.watcher.menus.saw, options.scene)
+            finder = await asyncio.to_thread(self.finder, purpose, is_watched=is_watched)
+            preview, waited = await self.watcher.preview(step, finder, options.scene), 0.0
+        elif known := await self.watcher.settle(description, shortcut=lambda: self._recalled(step, is_first)):
+            return known
+        else:
+            preview, waited = await self._search(step, purpose, is_watched, seconds)
+        self.record.preview = preview if is_first else self.record.preview
+        if preview.status != "found" and not is_watched:
+            raise doubt_in(preview, waited)
+        return preview
+
+    async def confirm(self, preview: Preview, *, sends_input: bool = True) -> Preview:
+        """Ask the person, if the policy or a warning says so. `Declined` and `Halt` end the step."""
+        state, options, harm = self.state, self.options, ""
+        if preview.status == "found":
+            preview, harm = await state.prompter.review(preview)
+        doubts = (each.note for each in preview.results if each.target and each.details.get(DOUBT))
+        warning = " ".join(filter(None, (options.warning, self._notice, *doubts, harm)))
+        self.record.preview = preview
+        if warning or state.policy.asks == "always" or (state.policy.asks == "before input" and sends_input):
+            preview = await self._ask(preview, warning)
+        if preview.status != "found":
+            raise doubt_in(preview)
+        self.confirmed = self.record.preview = preview = await self._with_landmarks(preview)
+        state.prompter.doing(preview)
+        return preview
+
+    async def send(self, preview: Preview, *, rechecks: bool = True, is_typing: bool = False) -> None:
+        """Send the input of a preview. `ScreenChanged` means that it was not sent."""
+        state, options, controller = self.state, self.options, self.services.controller
+        await state.hide_own_windows()
+        await asyncio.to_thread(state.guard.check, "".join(preview.descriptions[:1]))
+        if options.scene and not self.record.sent:
+            await asyncio.to_thread(self._check_windows, preview)
+        keeps_fields = is_typing or await self._check_filled_fields(preview)
+        if options.before_input:
+            await options.before_input()
+        state.latest = None
+        state.guard.aimed(preview)
+        before = await controller.act(preview, self.record, recheck=options.rechecks and rechecks)
+        state.filled = state.filled if keeps_fields else []
+        self.watcher.sent(preview, before, options.key)
+        await asyncio.to_thread(state.guard.acted, preview)
+
+    async def perform(self, step: Step | CLA, purpose: Purpose = "act") -> Preview:
+        """A further input of a step that was confirmed: found strictly, and again if the screen changes."""
+        for _ in range(MOST_LOOKS - 1):
+            try:
+                return await self._find_and_send(step, purpose)
+            except ScreenChanged:
+                continue
+        return await self._find_and_send(step, purpose)
+
+    async def _check_filled_fields(self, preview: Preview) -> bool:
+        """Before input that may send a form. True if the input only moves on to fill in more of it."""
+        match preview.actions():
+            case (
+                [ClickAction(), *_, TypeAction()] | [MoveAction()] | [PressAction(keys=[*_, "tab"] | ["esc"])]
+            ):
+                return True
+            case [ClickAction() | DragAction() | ScrollAction()] | [
+                PressAction(keys=[*_, "enter"] | [_, "s"])
+            ]:
+                try:
+                    for field in self.state.filled:
+                        await field.check(self)
+                except Halt:
+                    self.state.filled = []
+                    raise
+        return False
+
+    async def _dismiss_suggestions(self, preview: Preview) -> None:
+        """A list that typing brought up beside its field hides other targets, or would take their click."""
+        last = self.watcher.last
+        if last is None or not (last.preview.typed and last.preview.targets) or preview.status != "not_found":
+            return
+        field = last.preview.scene.frame.box_to_desktop(last.preview.targets[0].box)
+        older = {each.box for each in open_menus(last.preview.scene.windows)}
+        lists = (each.box for each in open_menus(preview.scene.windows) if each.box not in older)
+        if any(min(abs(box.top - field.bottom), abs(box.bottom - field.top)) < _ATTACHED for box in lists):
+            options = StepOptions(details=self.options.details)
+            aside = Attempt(
+                self.state, escape := Step("press", keys=("esc",)), options, self.state.new_record(options)
+            )
+            await aside.send(Preview(escape, preview.scene, (), preview.window))
+            await asyncio.to_thread(aside.record.end, "done", "", "Closed a list of suggestions")
+
+    async def _find_and_send(self, step: Step | CLA, purpose: Purpose) -> Preview:
+        preview = await self._with_landmarks(await self.find(step, purpose))
+        await self.send(preview)
+        return preview
+
+    async def _search(
+        self, step: Step | CLA, purpose: Purpose, is_watched: bool, limit: float | None
+    ) -> tuple[Preview, float]:
+        """The last look, and how long it was waited for in vain."""
+        start, last = time.monotonic(), self.watcher.last
+        finder = await asyncio.to_thread(self.finder, purpose, is_watched=is_watched)
+        is_due = bool(last and start - last.time < last.patience + _DUE_SECONDS)
+        has_moved = False
+
+        def seconds(preview: Preview | None) -> float:
+            if limit is not None:
+                return limit
+            is_blocked = preview and any(each.details.get(OBSTACLE) for each in preview.results)
+            gets_more = (is_blocked or is_due or has_moved) and self.options.seconds is None
+            return max(self.limit(), _DUE_SECONDS if gets_more and not is_watched else 0)
+
+        async def is_ready(preview: Preview) -> bool:
+            nonlocal has_moved
+            if not is_watched and not self.record.sent:
+                await self._dismiss_suggestions(preview)
+            if preview.status != "found" or is_watched:
+                return preview.status == "found"
+            has_moved = not await asyncio.to_thread(self.watcher.is_still, preview)
+            return not has_moved
+
+        preview, ready = await self.watcher.until(step, finder, is_ready, lambda each: start + seconds(each))
+        if is_watched:
+            return await self._in_closed_menu(preview, finder) or preview, 0.0
+        if preview.status == "found" and not ready:
+            name = summaries.name_of(preview.targets[0])
+            raise Halt(ScreenChanged(f"{name} did not keep still for {seconds(preview):g} s."), preview)
+        return preview, seconds(preview)
+
+    async def _in_closed_menu(self, now: Preview, finder: Finder) -> Preview | None:
+        """Turning to Pointsay closes the menu that the last step opened, so its picture is looked in first."""
+        menu = (
+            await asyncio.to_thread(self.watcher.menus.closed_menu, now.scene) if now.descriptions else None
+        )
+        if menu is None:
+            return None
+        preview = await self.watcher.preview(
+            now.step, replace(finder, locator=self.services.offline), menu.scene
+        )
+        best = preview.results[0].candidates[:1]
+        return preview if preview.status != "not_found" and menu.holds(menu.scene, best[0].point) else None
+
+    def _recalled(self, step: Step | CLA, is_first: bool) -> Preview | None:
+        options, state = self.options, self.state
+        if not (is_first and options.is_constant and isinstance(step, Step) and step.descriptions):
+            return None
+        known = state.store.recall(options.key, step) if state.policy.asks == "when warned" else None
+        window = known and top_window(known.scene.windows)
+        return None if window and not state.guard.allows(window, step.target) else known
+
+    async def _ask(self, preview: Preview, warning: str) -> Preview:
+        options, preview = self.options, with_openers(preview, self.watcher.menus.menu)
+        if preview.status == "not_found":
+            await asyncio.to_thread(self.record.end, "not_found", summaries.explained(preview))
+        words = summaries.proposal(preview)
+        answer = await self.state.ask(
+            Question("approve", words, preview, warning, options.reason, options.number, options.row, True)
+        )
+        if isinstance(answer, Correct):
+            raise Declined(answer.line)
+        if not isinstance(answer, Approve):
+            if preview.status == "found" or answer.note:
+                raise Declined(answer)
+            raise doubt_in(preview)
+        self.was_asked = True
+        await self.state.go_on()
+        return with_openers(answer.preview or preview, self.watcher.menus.menu)
+
+    async def _with_landmarks(self, preview: Preview) -> Preview:
+        is_harmless = getattr(preview.step, "verb", "") in ("scroll", "hover")
+        if preview.landmarks is not None or not preview.targets or is_harmless:
+            return preview
+        if preview.results[0].source == GIVEN and not any(each.role for each in preview.targets):
+            is_click = getattr(preview.step, "type", "") in ("click", "drag")
+            return replace(preview, landmarks=landmarks_of(preview, None) if is_click else ())
+        return replace(preview, landmarks=landmarks_of(preview, await self.read(preview.scene)))
+
+    def _check_windows(self, preview: Preview) -> None:
+        """Keys are meant for what a model saw, which the Controller does not know to be an older picture."""
+        seen, now = preview.scene.windows, self.services.controller.scene_capture.windows()
+        if preview.window and preview.window.id not in {window.id for window in seen}:
+            raise ScreenChanged("A new window has opened.")
+        if not preview.results and open_menus(seen) and not open_menus(now):
+            raise TargetNotFound("Nothing was done: the menu or pop-up that the keys were for has closed.")

@@ -1,0 +1,62 @@
+"""How each kind of step is carried out and checked. A new kind is one entry in `_PROCEDURES`."""
+
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple
+
+from pointsay.control.preview import Preview
+from pointsay.errors import BadInput
+from pointsay.language.kinds import understood
+from pointsay.language.step import Step, Verb
+from pointsay.runner.attempt import Attempt
+from pointsay.runner.finder import Purpose
+from pointsay.runner.procedures import pointing, reading, scrolling, typing, waiting
+from pointsay.runner.step_result import Done
+
+
+class Procedure(NamedTuple):
+    run: Callable[[Attempt, Step], Awaitable[Done]]
+    purpose: Purpose = "act"  # for which its target is looked for
+
+
+_PROCEDURES: dict[Verb, Procedure] = {
+    "click": Procedure(pointing.send_once),
+    "double-click": Procedure(pointing.send_once),
+    "triple-click": Procedure(pointing.send_once),
+    "right-click": Procedure(pointing.send_once),
+    "middle-click": Procedure(pointing.send_once),
+    "hover": Procedure(pointing.send_once, "point"),
+    "drag": Procedure(pointing.send_once),
+    "press": Procedure(pointing.send_once),
+    "select": Procedure(pointing.click_instead),
+    "open": Procedure(pointing.click_instead),
+    "type": Procedure(typing.type_text, "type"),
+    "clear": Procedure(typing.clear, "type"),
+    "scroll": Procedure(scrolling.scroll, "point"),
+    "wait": Procedure(waiting.wait),
+    "wait for": Procedure(waiting.wait_for),
+    "expect": Procedure(waiting.wait_for),
+    "read": Procedure(reading.read, "read"),
+}
+
+
+def check_known(step: Step) -> None:
+    if step.verb not in _PROCEDURES or (step.verb == "select" and step.values):
+        raise BadInput(
+            f'This was understood as "{understood(step)}", which Pointsay cannot do. Say what to click.'
+        )
+
+
+def purpose_of(step: object) -> Purpose:
+    return _PROCEDURES[step.verb].purpose if isinstance(step, Step) and step.verb in _PROCEDURES else "act"
+
+
+async def carry_out(attempt: Attempt) -> Done:
+    step = attempt.step
+    if not isinstance(step, Step):
+        return await pointing.send_action(attempt, step)
+    check_known(step)
+    return await _PROCEDURES[step.verb].run(attempt, step)
+
+
+async def first_look(attempt: Attempt) -> Preview:
+    return await attempt.look(attempt.step, purpose_of(attempt.step), attempt.options.scene)

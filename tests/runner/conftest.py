@@ -1,0 +1,16 @@
+import pytest
+
+from pointsay.bootstrap import Services
+from pointsay.grounding.offline import OfflineLocator
+
+
+@pytest.fixture(scope="session")
+def offline():
+    return OfflineLocator()
+
+
+@pytest.fixture
+def services(desk, offline):
+    with Services() as opened:
+        opened.offline = offline
+        yield opened
