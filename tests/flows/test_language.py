@@ -106,8 +106,8 @@ def test_a_flow_from_the_log_says_the_same_and_keeps_no_secret():
     flow, unsaid = authoring.flow_from_log("f", entries, Memory())
     assert with_values(flow.steps[0].instruction.commands[0], {}) == typed
     assert ([step.sentence for step in flow.steps[1:]], unsaid) == (
-        ['type secret "{pin}" into the PIN box'],
-        2,
+        ['type secret "{pin}" into the PIN box', "click a with ctrl held"],
+        1,
     )
 
 
