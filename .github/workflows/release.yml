@@ -18,21 +18,41 @@ env:
 
 jobs:
   linux:
-    runs-on: ubuntu-22.04 # the oldest that the package supports: a build needs its builder's glibc or a newer one
+    runs-on: ubuntu-24.04
+    container: ubuntu:22.04 # the oldest that the package supports: a build needs its builder's glibc or a newer one
     timeout-minutes: 45
     env:
       DEBEMAIL: ${{ github.repository_owner }}@users.noreply.github.com
+      DEBIAN_FRONTEND: noninteractive
+      AGENT_TOOLSDIRECTORY: /opt/tools # the runner's own Pythons need a newer glibc than the container's
     steps:
+      - name: Install the build tools
+        run: |
+          apt-get update
+          apt-get install -y --no-install-recommends binutils ca-certificates dpkg-dev git libsqlite3-0 \
+            lsb-release patchelf xz-utils
+          git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - run: ./run setup
-      - run: sudo apt-get install -y bubblewrap debian-archive-keyring debootstrap desktop-file-utils lintian patchelf
       - run: python packaging/build.py linux
-      - run: sudo packaging/checks/linux.sh
       - uses: actions/upload-artifact@v4
         with: { name: linux, path: dist, compression-level: 0, if-no-files-found: error }
+
+  # Outside the container, which cannot make the namespaces of a fresh root.
+  check-linux:
+    needs: linux
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v4
+        with: { name: linux, path: dist }
+      - run: sudo apt-get update
+      - run: sudo apt-get install -y bubblewrap debian-archive-keyring debootstrap desktop-file-utils lintian openbox xvfb
+      - run: sudo packaging/checks/linux.sh
 
   windows:
     runs-on: windows-2025
@@ -88,7 +108,7 @@ jobs:
 
   draft:
     if: github.ref_type == 'tag'
-    needs: [linux, windows, macos]
+    needs: [check-linux, windows, macos]
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     permissions:

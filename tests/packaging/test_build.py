@@ -26,7 +26,8 @@ def test_the_pins_meet_the_projects_dependencies():
     unmet = [
         str(need)
         for need in map(Requirement, declared)
-        if not any(
+        if need.name not in lines("unwanted.txt")
+        and not any(
             name == canonicalize_name(need.name) and number in need.specifier for name, number in versions
         )
     ]
