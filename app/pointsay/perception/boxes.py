@@ -19,11 +19,14 @@ def stack(boxes: Iterable[Box]) -> Boxes:
 
 
 def unstack(boxes: Boxes) -> list[Box]:
-    return [Box(*row) for row in boxes.tolist()]
+    return list(map(Box._make, boxes.tolist()))
 
 
 def enclose(boxes: Iterable[Box]) -> Box:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    every = list(boxes)
+    if len(every) == 1:
+        return every[0]
+    lefts, tops, rights, bottoms = zip(*every, strict=True)
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 

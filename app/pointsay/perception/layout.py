@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from pointsay.perception.boxes import Pixels, enclose, inside, stack
+from pointsay.perception.boxes import Pixels, enclose
 from pointsay.perception.elements import Element, Role, Source
 from pointsay.perception.pixels.strokes import Drawing
 from pointsay.screen.geometry import Box
@@ -36,7 +36,7 @@ class Layout:
 
     def claim(self, control: Element, pieces: Sequence[Element]) -> None:
         """Make `pieces` the control's own text and icon. They cease to be elements."""
-        pieces = reading_order(pieces) if pieces else []
+        pieces = reading_order(pieces) if len(pieces) > 1 else list(pieces)
         texts = [piece for piece in pieces if piece.role is Role.TEXT]
         icons = [piece for piece in pieces if piece.icon is not None]
         for piece in texts or pieces:
@@ -59,8 +59,10 @@ class Layout:
     def window_at(self, box: Box) -> Element | None:
         """The window or menu nearest the front that holds a box."""
         middle = box.centre
-        holders = (top for top in reversed(self.stacking) if top.box.contains(middle))
-        return next((top for top in holders if box.area <= 1.3 * top.box.area), None)
+        for top in reversed(self.stacking):
+            if top.box.contains(middle) and box.area <= 1.3 * top.box.area:
+                return top
+        return None
 
     def add(self, role: Role, box: Box, pieces: Sequence[Element] = ()) -> Element:
         """A new control or container that was recognised by its shape."""
@@ -71,7 +73,10 @@ class Layout:
 
 
 def within(elements: list[Element], box: Box, share: float = 0.8) -> list[Element]:
-    return [elements[index] for index in inside(stack(e.box for e in elements), box, share).tolist()]
+    """Those that have at least `share` of their area in `box`."""
+    left, top, right, bottom = box
+    near = (e for e in elements if (b := e.box)[1] < bottom and b[3] > top and b[0] < right and b[2] > left)
+    return [e for e in near if (common := e.box.intersection(box)) and common.area >= share * e.box.area]
 
 
 def around(elements: Iterable[Element]) -> Box:
@@ -80,6 +85,8 @@ def around(elements: Iterable[Element]) -> Box:
 
 def is_level(a: Box, b: Box) -> bool:
     """Whether two things stand side by side on one line."""
+    if a.top > b.bottom or b.top > a.bottom:
+        return False
     return min(a.bottom, b.bottom) - max(a.top, b.top) >= 0.5 * min(a.height, b.height)
 
 
@@ -92,12 +99,16 @@ def likeness(a: Box, b: Box) -> float:
 def rows_of(elements: Iterable[Element]) -> list[list[Element]]:
     """Things whose middles are level, from top to bottom and each from left to right."""
     rows: list[list[Element]] = []
+    first_middle = last_height = 0
     for element in sorted(elements, key=lambda e: e.box.top + e.box.bottom):
-        box, last = element.box, rows[-1][-1].box if rows else None
-        if last and box.centre.y - rows[-1][0].box.centre.y <= 0.45 * max(min(box.height, last.height), 12):
+        _, top, _, bottom = element.box
+        middle, height = (top + bottom) // 2, bottom - top
+        if rows and middle - first_middle <= 0.45 * max(min(height, last_height), 12):
             rows[-1].append(element)
         else:
             rows.append([element])
+            first_middle = middle
+        last_height = height
     return [sorted(row, key=lambda e: e.box.left) for row in rows]
 
 

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple, NewType
 
+_new = tuple.__new__  # twice as quick as a named tuple's own, and a read makes many thousands
+
 
 class ImagePoint(NamedTuple):
     """A pixel of a picture, counted from its top left corner."""
@@ -40,16 +42,20 @@ class Box(NamedTuple):
 
     @property
     def area(self) -> int:
-        return max(self.width, 0) * max(self.height, 0)
+        left, top, right, bottom = self
+        return (right - left) * (bottom - top) if left < right and top < bottom else 0
 
     @property
     def centre(self) -> ImagePoint:
-        return ImagePoint((self.left + self.right) // 2, (self.top + self.bottom) // 2)
+        left, top, right, bottom = self
+        return _new(ImagePoint, ((left + right) // 2, (top + bottom) // 2))
 
     def contains(self, point: tuple[float, float]) -> bool:
         return self.left <= point[0] < self.right and self.top <= point[1] < self.bottom
 
     def intersection(self, other: "Box") -> "Box | None":
+        if self[0] >= other[2] or self[1] >= other[3] or self[2] <= other[0] or self[3] <= other[1]:
+            return None
         left, top = max(self.left, other.left), max(self.top, other.top)
         right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
         return Box(left, top, right, bottom) if left < right and top < bottom else None
@@ -68,10 +74,12 @@ class Box(NamedTuple):
         return common.area / self.area if common else 0.0
 
     def grown(self, margin: int) -> "Box":
-        return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+        left, top, right, bottom = self
+        return _new(Box, (left - margin, top - margin, right + margin, bottom + margin))
 
     def moved(self, dx: int, dy: int) -> "Box":
-        return Box(self.left + dx, self.top + dy, self.right + dx, self.bottom + dy)
+        left, top, right, bottom = self
+        return _new(Box, (left + dx, top + dy, right + dx, bottom + dy))
 
     def scaled(self, factor: float) -> "Box":
         return Box(*(round(edge * factor) for edge in self))

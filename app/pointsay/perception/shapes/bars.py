@@ -81,8 +81,9 @@ def find_bars(layout: Layout) -> None:
 
 def _are_aligned(row: list[Element], other: list[Element]) -> bool:
     """Whether two rows are lines of one table."""
-    starts, others = ([e.words[0].box.left for e in some if e.words] for some in (row, other))
-    matched = sum(any(abs(start - x) <= 1 for x in others) for start in starts)
+    starts = [e.words[0].box.left for e in row if e.words]
+    others = {e.words[0].box.left for e in other if e.words}
+    matched = sum(not others.isdisjoint((start - 1, start, start + 1)) for start in starts)
     return matched >= max(2, 0.5 * len(starts)) or sum(e.role in (Role.CELL, Role.HEADER) for e in row) > 1
 
 

@@ -86,11 +86,13 @@ def _find_short_fields(layout: Layout, made: list[Element]) -> None:
 def _find_underlined_fields(layout: Layout) -> None:
     """A faint hint, or a value under a faint label, at the start of a line that is much longer than it."""
     unit, lines = layout.unit, layout.drawing.level_lines
-    for text in [piece for piece in layout.loose if piece.role is Role.TEXT and not piece.parent]:
+    lines = lines[lines[:, 2] - lines[:, 0] >= 10 * unit]
+    starts = {x for left in set(lines[:, 0].tolist()) for x in range(left - 2, left + 2 * unit)}
+    for text in [e for e in layout.loose if e.role is Role.TEXT and not e.parent and e.box.left in starts]:
         box = text.box
         under = (lines[:, 1] > box.bottom) & (lines[:, 1] <= box.bottom + 1.3 * unit)
         under &= (lines[:, 0] <= box.left + 2) & (lines[:, 0] >= box.left - 1.4 * unit)
-        under &= lines[:, 2] - lines[:, 0] >= max(1.5 * box.width, 10 * unit)
+        under &= lines[:, 2] - lines[:, 0] >= 1.5 * box.width
         for left, top, right, _ in lines[under][:1].tolist():
             field = Box(left, 2 * box.centre.y - top, right, top)
             others = [

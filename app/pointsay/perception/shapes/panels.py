@@ -19,13 +19,14 @@ def piles(layout: Layout, gap: int = 4) -> list[list[Box]]:
     wide = (face.box for face in layout.drawing.faces if face.box.width >= 6 * layout.unit)
     found: list[list[Box]] = []
     for box in sorted(wide, key=lambda box: box.top):
-        near = (open_ends[box.left // 4 + a, box.right // 4 + b] for a in (0, -1, 1) for b in (0, -1, 1))
+        left, right = box.left // 4, box.right // 4
+        near = (open_ends.get((left + a, right + b), ()) for a in (0, -1, 1) for b in (0, -1, 1))
         pile = next(
             (pile for some in near for pile in some[-3:] if -1 <= box.top - pile[-1].bottom <= gap), None
         )
         if pile is None:
             found.append(pile := [])
-            open_ends[box.left // 4, box.right // 4].append(pile)
+            open_ends[left, right].append(pile)
         pile.append(box)
     return found
 

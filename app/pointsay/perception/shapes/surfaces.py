@@ -18,9 +18,9 @@ def lined_sides(layout: Layout, face: FilledRegion) -> set[str]:
     """The sides that have a line of their own, unlike both the face and what lies beyond."""
     lined = set()
     for side, strip in _surroundings(layout, face).items():
-        apart = np.minimum(np.abs(strip - face.colour).max(axis=1), np.abs(strip - strip[-1]).max(axis=1))
-        blend = (np.minimum(face.colour, strip[-1]) <= strip) & (strip <= np.maximum(face.colour, strip[-1]))
-        if apart.max() >= 7 and not blend.all():
+        inner, outer = strip - face.colour, strip - strip[-1]
+        is_blend = (inner * outer).max() <= 0
+        if not is_blend and np.minimum(np.abs(inner).max(axis=1), np.abs(outer).max(axis=1)).max() >= 7:
             lined.add(side)
     return lined
 

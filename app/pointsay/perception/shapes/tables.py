@@ -110,6 +110,8 @@ def _blocks(rows: list[ElementRow], unit: int) -> list[list[ElementRow]]:
 
 def _line_up(above: ElementRow, row: ElementRow, unit: int, share: float = 0.5) -> bool:
     """Whether enough of `row` shares its left sides, right sides or middles with `above`."""
+    if len(row) < 2:
+        return False
     upper, lower = (
         np.array([(e.box.left, e.box.right, e.box.centre.x) for e in some]) for some in (above, row)
     )
@@ -164,14 +166,18 @@ def _columns(block: list[ElementRow]) -> list[list[Element]]:
     for row in sorted(block, key=len, reverse=True):
         for cell in row:
             box = cell.box
-            overlaps = [min(box.right, right) - max(box.left, left) for left, right in spans]
-            best = max(range(len(spans)), key=overlaps.__getitem__, default=None)
+            overlaps = {
+                at: min(box.right, right) - max(box.left, left)
+                for at, (left, right) in enumerate(spans)
+                if left < box.right and right > box.left
+            }
+            best = max(overlaps, key=overlaps.__getitem__, default=None)
             if best is None or overlaps[best] <= 2:
                 spans.append([box.left, box.right])
                 columns.append([cell])
                 continue
             columns[best].append(cell)
-            if sum(overlap > 2 for overlap in overlaps) == 1:
+            if sum(overlap > 2 for overlap in overlaps.values()) == 1:
                 spans[best] = [min(spans[best][0], box.left), max(spans[best][1], box.right)]
     return [column for column in columns if len(column) > 1]
 

@@ -3,7 +3,7 @@
 import numpy as np
 from rapidfuzz import fuzz
 
-from pointsay.perception.boxes import areas, crop, shared, stack
+from pointsay.perception.boxes import areas, crop, stack
 from pointsay.perception.elements import Element
 from pointsay.perception.layout import Layout
 from pointsay.screen.geometry import Box
@@ -29,6 +29,8 @@ class PixelSupport:
         self.pieces = list(layout.loose)
         self._boxes = stack(piece.box for piece in self.pieces)
         self._areas = np.maximum(areas(self._boxes), 1)
+        self._sides = tuple(np.ascontiguousarray(self._boxes.T))
+        self._last: tuple[Box | None, np.ndarray] = None, self._areas
         self._pixels = layout.pixels
         self._level, self._upright = layout.drawing.level_lines, layout.drawing.upright_lines
 
@@ -79,4 +81,10 @@ class PixelSupport:
         return drawn / total if total else 0.5
 
     def _shares(self, box: Box) -> np.ndarray:
-        return np.asarray(shared(self._boxes, np.array(box)) / self._areas)
+        """How much of each piece is in the box. One box is often asked about several times running."""
+        if self._last[0] != box:
+            left, top, right, bottom = self._sides
+            across = np.minimum(right, box.right) - np.maximum(left, box.left)
+            down = np.minimum(bottom, box.bottom) - np.maximum(top, box.top)
+            self._last = box, np.maximum(across, 0) * np.maximum(down, 0) / self._areas
+        return self._last[1]
