@@ -54,7 +54,7 @@ class Assembler:
         self._paint(layout)
         _mark_background(layout, layers)
         elements = sorted(layout.containers + layout.leaves, key=lambda e: (e.box.top, e.box.left))
-        return Reading(tuple(elements), layout.box, float(layout.unit))
+        return Reading(tuple(elements), layout.box, float(layout.unit), survey.is_whole)
 
     def _paint(self, layout: Layout) -> None:
         elements = layout.leaves + [e for e in layout.containers if e.role not in (Role.ROW, Role.COLUMN)]

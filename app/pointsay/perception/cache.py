@@ -18,6 +18,9 @@ class CropCache(Generic[Answer]):
         self._size = size
         self._answers: OrderedDict[Hashable, Answer] = OrderedDict()
 
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._answers
+
     def get(
         self, crops: Sequence[Pixels], compute: Callable[[list[Pixels]], Iterable[Answer]], way: Hashable = ""
     ) -> list[Answer]:

@@ -125,6 +125,7 @@ class Reading:
     elements: tuple[Element, ...]
     box: Box  # the whole picture
     text_height: float = 14.0  # the usual height of a line of text in pixels: the unit for "near"
+    is_whole: bool = True  # else the cells of a large grid were not read, and seem empty
 
     def at(self, point: tuple[float, float]) -> Element | None:
         """The smallest control under a point."""

@@ -36,12 +36,13 @@ class Pipeline:
         self._detection: PixelDetection | None = None
         self._assembled: tuple[object, Reading] | None = None
 
-    def read(self, scene: Scene) -> Reading:
+    def read(self, scene: Scene, *, skim: bool = False) -> Reading:
         frame = scene.frame
         raise_if_cancelled()
         pixels, tracing = self._trace(frame)
-        if self._detection is None:
-            self._detection = self._detector.survey(pixels, tracing.drawing)
+        if self._detection is None or not (skim or self._detection.is_whole):
+            self._assembled = None
+            self._detection = self._detector.survey(pixels, tracing.drawing, skim=skim)
         raise_if_cancelled()
         context = scene.nodes, scene.windows, frame.origin, frame.scale
         if self._assembled is None or self._assembled[0] != context:

@@ -27,10 +27,13 @@ class Reader:
         with self._lock:
             self._loaded()
 
-    def read(self, scene: Scene) -> Reading:
-        """The same object as last time if nothing has changed but a blinking caret."""
+    def read(self, scene: Scene, *, skim: bool = False) -> Reading:
+        """The same object as last time if nothing has changed but a blinking caret.
+
+        With `skim`, the cells of a large ruled grid may be left unread. The reading's `is_whole` tells.
+        """
         with self._lock:
-            return self._loaded().read(scene)
+            return self._loaded().read(scene, skim=skim)
 
     def read_field(self, frame: Frame, *, carefully: bool = False) -> "list[FieldLine]":
         """The writing in a picture of the inside of one field. It takes a few milliseconds."""

@@ -1,5 +1,6 @@
 """Glyphs: small drawings that stand alone. Most are icons, and some are a letter or a digit."""
 
+import unicodedata
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,11 @@ from pointsay.perception.ocr.recogniser import Letter
 from pointsay.screen.geometry import Box
 
 _KEYS = frozenset("+-−–=/*×÷%().,?#@$€£&")
+_KEY_NAMES = {word for key in _KEYS for word in unicodedata.name(key).lower().split()} | {
+    "cross",
+    "hash",
+    "divide",
+}
 
 
 class Glyph(NamedTuple):
@@ -40,6 +46,17 @@ def points_down(thing: Element) -> bool:
 
 def is_cross(thing: Element) -> bool:
     return chance(thing, "cross", "cross in a circle") > 0.4
+
+
+def may_be_written(glyph: Glyph, unit: int) -> bool:
+    """Whether to ask the OCR about it. Not if it is clearly an icon, and one that is drawn without characters."""
+    box, looks_written = glyph.box, chance(glyph, "text")
+    if box.height > 1.5 * unit:
+        return looks_written > 0.05
+    if looks_written > 0.01 or clarity(glyph) < 0.8 or box.width <= 0.85 * box.height:
+        return True
+    words = vocabulary().label(glyph.icon).split()
+    return not words or any(len(word) <= 2 or word in _KEY_NAMES for word in words)
 
 
 def is_writing(glyph: Glyph, letters: list[Letter], unit: int) -> bool:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -37,8 +38,10 @@ from pointsay.perception.pixels.glyphs import (
     iconness,
     inscription,
     is_writing,
+    may_be_written,
     without_wide_script,
 )
+from pointsay.perception.pixels.grids import in_cells
 from pointsay.perception.pixels.strokes import Drawing
 from pointsay.perception.pixels.text_lines import Line, find_lines, join_glyph_parts
 from pointsay.screen.geometry import Box
@@ -46,8 +49,11 @@ from pointsay.screen.geometry import Box
 _SURE = 0.85  # a line read with less confidence is read again, carefully
 _LEGIBLE = 0.7
 _CLEAR = 0.7  # an icon known with less confidence is looked at again
+_MANY_CELLS = 150  # fewer are read in less time than it would take to assemble the screen twice
 _ICONS_AT_ONCE = 128
 _MAX_GLYPHS = 2000  # beyond any real screen; only noise has more
+
+_Keyed = tuple[Hashable, Line]
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,7 @@ class PixelDetection:
     glyphs: list[Glyph]
     letters: list[Glyph]  # the phrases of a letter or two, as icons: the B of Bold is both
     frames: list[Glyph]  # the outlines of the drawing that hold no writing, each seen as one icon
+    is_whole: bool  # no cells were left unread
 
 
 class _Line(NamedTuple):
@@ -98,9 +105,13 @@ class PixelDetector:
         self._lines: CropCache[_Line] = CropCache(size=6000)
         self._glyphs: CropCache[tuple[Glyph, list[Letter]]] = CropCache(size=1000)
 
-    def survey(self, pixels: Pixels, drawing: Drawing) -> PixelDetection:
-        unit = drawing.unit
-        lines = self._read_lines(pixels, drawing)
+    def survey(self, pixels: Pixels, drawing: Drawing, *, skim: bool = False) -> PixelDetection:
+        """With `skim`, a grid's cells are left unread if many of them are new."""
+        unit, every = drawing.unit, find_lines(drawing)
+        keyed = [(_key(pixels, line, unit), line) for line in every]
+        if skim:
+            keyed = self._without_cells(keyed, drawing)
+        lines = self._read_lines(pixels, keyed, unit)
         written = stack(phrase.box for phrases in lines.phrases.values() for phrase in phrases)
         glyphs: list[Glyph] = []
         letters: list[Glyph] = []
@@ -124,13 +135,20 @@ class PixelDetector:
             phrase for line in lines.phrases.values() for phrase in rejoin(sorted(line, key=lambda p: p.box))
         ]
         frames = self._look_at(pixels, [box for box in drawing.frames if not len(inside(written, box))])
-        return self._search_clutter(
-            pixels, PixelDetection(drawing, split_columns(phrases), glyphs, letters, frames), lines.unread
+        found = PixelDetection(
+            drawing, split_columns(phrases), glyphs, letters, frames, len(keyed) == len(every)
         )
+        return self._search_clutter(pixels, found, lines.unread)
 
-    def _read_lines(self, pixels: Pixels, drawing: Drawing) -> _Lines:
-        lines, unit = find_lines(drawing), drawing.unit
-        keys = [_key(pixels, line, unit) for line in lines]
+    def _without_cells(self, keyed: list[_Keyed], drawing: Drawing) -> list[_Keyed]:
+        is_new = np.array([key not in self._lines for key, _ in keyed], bool)
+        if is_new.sum() < _MANY_CELLS:
+            return keyed
+        is_cell = in_cells(stack(enclose(line) for _, line in keyed), drawing)
+        return list(compress(keyed, ~is_cell)) if (is_new & is_cell).sum() >= _MANY_CELLS else keyed
+
+    def _read_lines(self, pixels: Pixels, keyed: list[_Keyed], unit: int) -> _Lines:
+        keys, lines = [key for key, _ in keyed], [line for _, line in keyed]
         readings = self._lines.by_keys(keys, lines, lambda new: self._read_new_lines(pixels, new, unit))
         found = _Lines()
         for number, (line, reading) in enumerate(zip(lines, readings, strict=True)):
@@ -216,9 +234,7 @@ class PixelDetector:
 
     def _examine_new(self, pixels: Pixels, boxes: list[Box], unit: int) -> list[tuple[Glyph, list[Letter]]]:
         glyphs = [self._look_again(pixels, glyph, unit) for glyph in self._look_at(pixels, boxes)]
-        maybe = [
-            glyph.box for glyph in glyphs if glyph.box.height <= 1.5 * unit or chance(glyph, "text") > 0.05
-        ]
+        maybe = [glyph.box for glyph in glyphs if may_be_written(glyph, unit)]
         letters = dict(zip(maybe, self.recogniser.read(pixels, maybe, unit), strict=True))
         return [(glyph, as_digit(glyph, letters.get(glyph.box, []), unit)) for glyph in glyphs]
 
@@ -258,7 +274,7 @@ class PixelDetector:
 
 def _key(pixels: Pixels, blobs: list[Box], unit: int) -> Hashable:
     """All that reading them depends on, wherever they are."""
-    area = (enclose(blobs) if len(blobs) > 1 else blobs[0]).grown(2)
+    area = enclose(blobs).grown(2)
     x, y = max(area.left, 0), max(area.top, 0)
     places = [(left - x, top - y, right - x, bottom - y) for left, top, right, bottom in blobs]
     return fingerprint(crop(pixels, area), (unit, *places))

@@ -1,17 +1,11 @@
 """Buttons, fields, dropdowns and cells, made from faces and the text and icons on them."""
 
 from collections import defaultdict
-from typing import NamedTuple
 
 import numpy as np
 
 from pointsay.perception.boxes import (
-    Boxes,
     areas,
-    gaps,
-    link,
-    neighbours,
-    sizes,
     smallest_around,
     stack,
 )
@@ -20,6 +14,7 @@ from pointsay.perception.elements import INPUTS, Element, Role, Source, State
 from pointsay.perception.layout import Layout, is_guess, likeness, reading_order, rows_of, within
 from pointsay.perception.pixels.filled_regions import FilledRegion
 from pointsay.perception.pixels.glyphs import Glyph, chance, clarity, iconness, is_cross, points_down
+from pointsay.perception.pixels.grids import Company, company_of
 from pointsay.perception.shapes.inputs import complete_inputs
 from pointsay.perception.shapes.region_roles import role_of_face
 from pointsay.perception.shapes.surfaces import is_faint
@@ -47,15 +42,6 @@ def prefer_whole_icons(layout: Layout, frames: list[Glyph]) -> None:
             )
 
 
-class _Company(NamedTuple):
-    """For each face, how many of its size it shares borders with, itself included."""
-
-    across: list[int]
-    down: list[int]
-    in_grid: list[bool]
-    on_pane: list[bool]  # it stands directly on a wider face
-
-
 def find_controls(layout: Layout) -> None:
     unit = layout.unit
     faces = [face for face in layout.drawing.faces if min(face.box.width, face.box.height) >= 1.2 * unit]
@@ -71,7 +57,7 @@ def find_controls(layout: Layout) -> None:
         leaves, smallest_around(stack(e.box for e in leaves), boxes, 0.75).tolist(), strict=True
     ):
         held[index].append(leaf)
-    company = _company(boxes, unit)
+    company = company_of(boxes, unit)
     loose = set(layout.loose)
     made: list[Element] = []
     empty_cells = []
@@ -112,29 +98,7 @@ def _is_padded(text: Element, box: Box, unit: int) -> bool:
     )
 
 
-def _company(boxes: Boxes, unit: int) -> _Company:
-    first, second = neighbours(boxes, 3, 3)
-    a, b = boxes[first], boxes[second]
-    across, down = gaps(a, b)
-    same = np.abs(a - b) <= 2
-    low = np.maximum(sizes(a)[1], sizes(b)[1]) <= 6 * unit
-    beside = same[:, 1] & same[:, 3] & (across >= -1) & low
-    stacked = same[:, 0] & same[:, 2] & (down >= -1)
-    row, pile = (link(len(boxes), first[pairs], second[pairs]) for pairs in (beside, stacked))
-    stacked &= low
-    sheet = link(len(boxes), first[stacked | beside], second[stacked | beside])
-    enough = [np.bincount(sheet[first[pairs]], minlength=len(boxes)) >= 3 for pairs in (stacked, beside)]
-    on_pane = np.zeros(len(boxes), bool)
-    on_pane[first[(down >= -1) & (-across >= sizes(a)[0] - 3) & (sizes(b)[0] > 1.2 * sizes(a)[0])]] = True
-    return _Company(
-        np.bincount(row)[row].tolist(),
-        np.bincount(pile)[pile].tolist(),
-        (enough[0] & enough[1])[sheet].tolist(),
-        on_pane.tolist(),
-    )
-
-
-def _role_among(role: Role | None, pieces: list[Element], company: _Company, index: int) -> Role | None:
+def _role_among(role: Role | None, pieces: list[Element], company: Company, index: int) -> Role | None:
     """Fields stand apart. Faces like them that share borders are headings, or the lines of a list or menu."""
     written = any(piece.words for piece in pieces)
     across, down = company.across[index], company.down[index]
