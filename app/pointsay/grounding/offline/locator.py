@@ -10,6 +10,7 @@ from pointsay.grounding.offline.embeddings import EmbeddingModel
 from pointsay.grounding.offline.index import ScreenIndex
 from pointsay.grounding.offline.model_files import Progress
 from pointsay.grounding.offline.ranking import rank
+from pointsay.grounding.offline.skimming import is_settled, names_control
 from pointsay.grounding.result import Result, checked_description
 from pointsay.perception.cancelling import read_in_thread
 from pointsay.perception.elements import Reading
@@ -51,11 +52,15 @@ class OfflineLocator:
         """The elements of `scene`. They are kept for as long as the scene is. This blocks."""
         return self._index(scene).reading
 
+    def read_for(self, description: str, scene: Scene) -> Reading:
+        """As `read`, but without the cells of a large sheet where they cannot change what `find` answers."""
+        return self._index_for(description, scene).reading
+
     def find(self, description: str, scene: Scene) -> Result:
         """Find `description`. This blocks, but only for milliseconds once the scene has been read."""
         description = checked_description(description)
         self._model.fetch_on_first_use()
-        result = rank(description, self._index(scene))
+        result = rank(description, self._index_for(description, scene))
         return dataclasses.replace(result, note=f"{result.note} {self.missing}".strip())
 
     async def locate(self, description: str, scene: Scene) -> Result:
@@ -66,7 +71,8 @@ class OfflineLocator:
         from pointsay.grounding.strictness import Wanted, judged  # which needs this package's parser
 
         result = await self.locate(description, scene)
-        return await asyncio.to_thread(judged, Wanted(description), result, scene, self.read(scene))
+        reading = self.read_for(description, scene)
+        return await asyncio.to_thread(judged, Wanted(description), result, scene, reading)
 
     async def predict_click(
         self, *, image_b64: str, instruction: str, max_retries: int = 3
@@ -76,14 +82,20 @@ class OfflineLocator:
         target = (await self.locate_unwatched(instruction, Scene(Frame(image)))).target
         return (target.point.x, target.point.y) if target else None
 
-    def _index(self, scene: Scene) -> ScreenIndex:
+    def _index_for(self, description: str, scene: Scene) -> ScreenIndex:
+        index = self._index(scene, skim=names_control(description))
+        is_enough = index.reading.is_whole or is_settled(description, rank(description, index))
+        return index if is_enough else self._index(scene)
+
+    def _index(self, scene: Scene, *, skim: bool = False) -> ScreenIndex:
         embedder = self._model.load()
         index = self._indexes.get(scene)
-        if index and index.embedder is embedder:  # without waiting for another scene that is being read
-            return index
+        if index and index.embedder is embedder and (skim or index.reading.is_whole):
+            return index  # without waiting for another scene that is being read
         with self._reading:
             index = self._indexes.get(scene)
+            index = index if index and (skim or index.reading.is_whole) else None
             if not index or index.embedder is not embedder:
-                reading = index.reading if index else self.reader.read(scene)
+                reading = index.reading if index else self.reader.read(scene, skim=skim)
                 index = self._indexes[scene] = ScreenIndex(reading, embedder)
             return index
