@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,6 +50,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--no-elements", action="store_true", help="use pixels only, and ignore each NAME.elements.json"
     )
+    parser.add_argument(
+        "--unwatched", action="store_true", help="refuse what a step that no person sees would refuse"
+    )
     parser.add_argument("--jobs", type=int, metavar="N", help="questions to models at a time (default: 4)")
     reuse = parser.add_mutually_exclusive_group()
     for flag, which, summary in (
@@ -73,6 +77,7 @@ def run(args: argparse.Namespace) -> int:
 
     cases, services = open_set(args.cases, args.pictures, args.boxes), Services()
     chosen = contenders_named(args.grounder, services) if args.grounder else [usual_contender(services)]
+    chosen = [replace(each, unwatched=args.unwatched) for each in chosen]
     jobs = USUAL_JOBS if args.jobs is None else args.jobs
     batch = Batch(cases, chosen, jobs=jobs, elements=not args.no_elements, reuse=args.reuse or "unfinished")
     _check_outputs(args, cases)

@@ -19,6 +19,7 @@ from pointsay.evaluation.answers import BARE_POINT, GrounderAnswer
 from pointsay.evaluation.scoring import UNREADABLE
 from pointsay.grounding.cascade import Cascade, config_for, raw_text
 from pointsay.grounding.result import Candidate, Result
+from pointsay.grounding.strictness import Wanted, judged
 from pointsay.grounding.vision.arbitration import UNCHECKED
 from pointsay.grounding.vision.calibration import load_calibration
 from pointsay.grounding.vision.config import GrounderConfig
@@ -47,6 +48,7 @@ class GrounderEntry:
     services: Services = field(compare=False)
     connection: Connection | None = None
     uses_offline: bool = True
+    unwatched: bool = False  # its answers are held to the rule for steps that no person sees
 
     def journal_name(self) -> str:
         return key_of(
@@ -57,7 +59,8 @@ class GrounderEntry:
         """Whatever its answers depend on, besides the question. This blocks."""
         offline = self.uses_offline and (__version__, not self.services.offline.missing)
         model = self.connection and load_calibration(self.connection.api_base, self.connection.model)
-        return key_of(offline, model, self.connection and self.services.settings.model.zoom)
+        zoom = self.connection and self.services.settings.model.zoom
+        return key_of(offline, model, zoom, *["unwatched"] * self.unwatched)
 
     async def get_consent(self) -> None:
         destination = self.connection and await destination_of(self.connection)
@@ -96,6 +99,9 @@ class Asker:
             else:
                 result = await _own_point(model, description, scene, zoom=services.settings.model.zoom)
             recalled_ms = chat.recalled_ms
+        if contender.unwatched:
+            reading = await asyncio.to_thread(services.offline.read, scene)
+            result = judged(Wanted(description, to_act_on=True), result, scene, reading)
         return GrounderAnswer(result, (time.perf_counter() - started) * 1000 + recalled_ms)
 
 
