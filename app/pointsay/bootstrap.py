@@ -3,7 +3,7 @@
 import asyncio
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from pointsay.control import summaries
 from pointsay.control.controller import Controller
@@ -18,6 +18,9 @@ from pointsay.grounding.offline import OfflineLocator
 from pointsay.grounding.result import Locator
 from pointsay.settings import Settings, load_settings, save_settings
 from pointsay.settings.models import Connection
+
+if TYPE_CHECKING:
+    from pointsay.tables.reader import TableReader
 
 
 async def _already_chosen(destination: str) -> bool:
@@ -60,6 +63,12 @@ class Services:
     def offline(self) -> OfflineLocator:
         folder = self.settings.embeddings_folder
         return OfflineLocator(embeddings_folder=Path(folder).expanduser() if folder else None)
+
+    @cached_property
+    def tables(self) -> "TableReader":
+        from pointsay.tables.reader import TableReader
+
+        return TableReader(lambda scene: self.offline.read(scene))
 
     @cached_property
     def locator(self) -> Locator:

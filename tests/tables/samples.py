@@ -84,7 +84,7 @@ def show_page(desk, page, size=(1000, 700)):
 
 
 def show_in_qt(desk, folder, rows, *, tree=False):
-    (folder / "rows.json").write_text(json.dumps([HEADINGS, *rows]))
+    (folder / "rows.json").write_text(json.dumps([HEADINGS[: len(rows[0])], *rows]))
     env = {} if tree else {"DBUS_SESSION_BUS_ADDRESS": "unix:path=/nonexistent"}
     desk.start(sys.executable, Path(__file__).with_name("qt_table.py"), folder / "rows.json", env=env)
     return _shown(desk, "Orders")
@@ -94,8 +94,8 @@ def show_in_calc(desk, folder, rows):
     import openpyxl
 
     book = openpyxl.Workbook()
-    for row in (HEADINGS, *rows):
-        book.active.append([*row[:4], *(_number(cell) for cell in row[4:6]), row[6]])
+    for row in (HEADINGS[: len(rows[0])], *rows):
+        book.active.append([*row[:4], *(_number(cell) for cell in row[4:6]), *row[6:]])
     for letter, width in zip("ABCDEF", (10, 20, 12, 12, 8, 12), strict=True):
         book.active.column_dimensions[letter].width = width
     for cell in book.active["F"]:

@@ -86,12 +86,20 @@ def test_a_page_of_prose_has_no_table(reader):
 
 
 def test_a_spreadsheet_comes_without_its_letters_and_numbers(reader):
-    texts = table_in(reader, captured("devset/gnumeric", area=(0, 0, 700, 500))).texts()
+    table = table_in(reader, captured("devset/gnumeric", area=(0, 0, 700, 500)))
+    texts = table.texts()
+    assert table.warnings() == []
     assert texts[:2] == [
         ["Product", "Region", "Units", "Price", "Revenue"],
         ["Apples", "North", "120", "1.5", "180"],
     ]
     assert (len(texts), texts[-1][0]) == (7, "Apricots")
+
+
+def test_columns_that_may_be_out_of_view_are_named(reader):
+    assert (
+        "further columns" in table_in(reader, captured("devset/gnumeric", area=(0, 160, 330, 500))).notes[0]
+    )
 
 
 def test_the_tree_knows_what_is_cut_short(reader):

@@ -20,14 +20,14 @@ def reader():
     return TableReader(Reader().read)
 
 
-def view(rows, offset):
+def view(rows, offset, indent=20):
     """Under fixed headings and over a status bar, with the row under the pointer lit and underlined."""
     image = Image.new("RGB", (420, HEIGHT), "white")
     draw = ImageDraw.Draw(image)
 
     def write(cells, top):
         for at, text in enumerate(cells):
-            draw.text((20 + 140 * at, top + 4), text, "black", FONT)
+            draw.text((indent + 140 * at, top + 4), text, "black", FONT)
 
     for number, row in enumerate(rows):
         top = TOP + number * PITCH - offset
@@ -104,3 +104,12 @@ def test_a_jump_past_rows_that_were_never_seen_is_refused(reader):
     rows = products(range(100, 160))
     collector = reader.collector(first := view(rows, 0), reader.find("", first))
     assert collector.shift_to(view(rows, 14 * PITCH), POINTER, None) is None
+
+
+def test_columns_may_move_aside_as_a_sheets_do(reader):
+    rows = [[f"Item {number * 37}", "Top shelf", str(number)] for number in range(10, 32)]
+    collector = reader.collector(first := view(rows, 0), reader.find("", first))
+    for offset in (100, 200, len(rows) * PITCH - (HEIGHT - TOP - FOOT)):
+        scene = view(rows, offset, indent=29)
+        assert collector.add(scene, collector.shift_to(scene, POINTER, None))
+    assert collector.finish().texts() == [HEADINGS, *rows]

@@ -63,10 +63,7 @@ def _may_write(path: Path, overwrite: bool) -> bool:
 
 
 def _read(services: "Services", description: str, scene: Scene) -> "Table":
-    from pointsay.tables.reader import TableReader
-
-    reader = TableReader(services.offline.read)
-    collector = reader.collector(scene, reader.find(description, scene))
+    collector = services.tables.collector(scene, services.tables.find(description, scene))
     if collector.may_go_on:
         collector.notes.append(_MORE)
     return collector.finish()

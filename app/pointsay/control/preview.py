@@ -23,6 +23,7 @@ from pointsay.language.step import Step
 from pointsay.perception.elements import Role
 from pointsay.screen.geometry import Box, ImagePoint
 from pointsay.screen.scene import Node, Scene, Window
+from pointsay.tables.table import Table
 
 PERSON = "you"
 """The source of a result that a person picked or pointed at."""
@@ -60,6 +61,7 @@ class Preview:
         False  # typing takes the place of what the target holds, even if that is no one-line field
     )
     carefully: bool = False  # typing is being tried again, slowly
+    table: Table | None = None  # the rows that show of a table that is to be saved
 
     @property
     def status(self) -> Status:
@@ -103,7 +105,9 @@ class Preview:
     def picked(self, end: int, candidate: Candidate) -> "Preview":
         """This preview with the person's choice in place of result `end`."""
         chosen = Result("found", (candidate,), PERSON, details=self.results[end].details)
-        return replace(self, results=(*self.results[:end], chosen, *self.results[end + 1 :]), landmarks=None)
+        return replace(
+            self, results=(*self.results[:end], chosen, *self.results[end + 1 :]), landmarks=None, table=None
+        )
 
     def actions(self) -> list[CLA]:
         """What will be sent. Every target must have been found."""

@@ -4,7 +4,15 @@ import re
 from dataclasses import dataclass, replace
 
 from pointsay.errors import BadInput
-from pointsay.flows.variables import NAME, Values, filled, filled_description, key_of, names_in
+from pointsay.flows.variables import (
+    NAME,
+    Values,
+    filled,
+    filled_description,
+    filled_file_name,
+    key_of,
+    names_in,
+)
 from pointsay.grounding.result import checked_description
 from pointsay.language.parser import GONE, SHOWS, Clause, outside_quotes
 from pointsay.language.step import Step
@@ -86,7 +94,7 @@ def with_values(step: Step, values: Values) -> Step:
         destination=filled_description(step.destination, values),
         until=filled_description(step.until, values),
         next_page=filled_description(step.next_page, values),
-        text=filled(step.text, values),
+        text=(filled_file_name if step.verb == "save table" else filled)(step.text, values),
         expected=step.expected and filled(step.expected, values),
         values=tuple(filled(each, values) for each in step.values),
     )

@@ -9,6 +9,7 @@ Values = Mapping[str, str]
 
 NAME = r"[^{}\n\"]{1,100}"
 _PIECE = re.compile(r"\{\{|\}\}|\{(" + NAME + r")\}")
+_NOT_IN_NAMES = re.compile(r'[/\\:*?"<>|\x00-\x1f]|\A[.~]|\.\Z')
 _QUOTES = re.compile('["“”«»`]')
 
 
@@ -29,6 +30,16 @@ def escaped(text: str) -> str:
 def filled(template: str, values: Values) -> str:
     """In one pass, so that braces in a value stay braces."""
     return _PIECE.sub(lambda found: _value(found, values), template)
+
+
+def filled_file_name(template: str, values: Values) -> str:
+    """A value can only be part of a name: it never leads to another folder."""
+
+    def harmless(found: re.Match[str]) -> str:
+        value = _value(found, values)
+        return _NOT_IN_NAMES.sub("_", value.strip() or "_") if names_in(found[0]) else value
+
+    return _PIECE.sub(harmless, template)
 
 
 def filled_description(template: str, values: Values) -> str:

@@ -68,6 +68,26 @@ def choose_table(description: str, scene: Scene, reading: Reading) -> Found:
     return tables[0]
 
 
+def same_table(table: Found, was: Reading, scene: Scene, reading: Reading) -> Found:
+    """Of those in the same place from side to side, the one under the same headings, or else the fullest."""
+    headings, box = set(_words(_said(was, table.rows[0].box))), table.box
+
+    def likeness(other: Found) -> tuple[bool, float]:
+        said = set(_words(_said(reading, other.rows[0].box)))
+        return 2 * len(headings & said) > len(headings), other.weight
+
+    tables = [
+        other
+        for other in find_tables(scene, reading, may_be_short=True)
+        if min(other.box.right, box.right) - max(other.box.left, box.left) > 0.4 * box.width
+        and other.is_list <= table.is_list
+        and other.is_behind <= table.is_behind
+    ]
+    if not tables:
+        raise TargetNotFound("The table no longer shows.")
+    return max(tables, key=likeness)
+
+
 def _words(text: str) -> list[str]:
     return re.findall(r"\w+", text.casefold())
 

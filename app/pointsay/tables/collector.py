@@ -1,8 +1,7 @@
 """Reads a table view by view as it is scrolled, so that each row is taken once, and only when it shows whole."""
 
 from dataclasses import replace
-from itertools import pairwise
-from statistics import median, median_high
+from statistics import median_high
 
 from pointsay.errors import TargetNotFound
 from pointsay.perception.elements import Reading, Role, State
@@ -11,8 +10,8 @@ from pointsay.screen.scene import Scene
 from pointsay.tables.columns import is_sheet, tabulate
 from pointsay.tables.finding import Found, count_following
 from pointsay.tables.fragments import FragmentReader, ReadRow, has_switches
-from pointsay.tables.rows import Drawn, DrawnRow, rows_in
-from pointsay.tables.shift import Shift, measure, outline
+from pointsay.tables.rows import Drawn, DrawnRow, popups_of, rows_in
+from pointsay.tables.shift import Shift, measure, outline, sideways
 from pointsay.tables.table import Table
 
 _COVERED = "A menu or another window covers part of the table, so cells may be missing."
@@ -31,6 +30,7 @@ class Collector:
         self._waiting = found.rows  # of the latest view, and not yet read
         self._known: list[DrawnRow] = []
         self._rows: list[ReadRow] = []
+        self._filled = self._across = 0
         self._above = self._read([found.above])[0] if found.above else None
         self._top, self._bottom = found.area.top, found.area.bottom  # of the part that scrolls
         self._bottoms: list[int] = []  # as each move showed it
@@ -41,30 +41,58 @@ class Collector:
         return len(self._rows)
 
     @property
+    def count_seen(self) -> int:
+        """With the rows of the latest view, but not the empty ones of a spreadsheet."""
+        return sum(len(row.pieces) > 1 for row in self._waiting) + self._filled
+
+    @property
+    def view_height(self) -> int:
+        """Of the part that scrolls, without headings that may stay put."""
+        return self._bottom - self._top - round(2 * self._found.pitch)
+
+    def within_view(self, point: ImagePoint) -> ImagePoint:
+        """Well clear of the foot of the view, where the rows are that tell how far it scrolls next."""
+        return point._replace(y=min(point.y, (self._top + self._bottom) // 2))
+
+    @property
     def may_go_on(self) -> bool:
         """Whether rows reach the foot of the window."""
         last = self._waiting[-1:]
-        return any(len(row.pieces) > 1 and self._bottom - row.box.bottom < 5 * self._pitch() for row in last)
+        return any(
+            len(row.pieces) > 1 and self._bottom - row.box.bottom < 5 * self._found.pitch for row in last
+        )
 
     def shift_to(self, scene: Scene, pointer: ImagePoint, expected: int | None) -> Shift | None:
         """From the latest view. None if a row could be missed between the two."""
-        found = self._found
+        found, pixels = self._found, self._scene.frame.pixels
         if scene.frame.box != self._scene.frame.box:
             return None
-        reach = round(self._pitch())
-        after = outline(scene.frame.pixels, found.area, found.unit)
-        rows = [row for row in (*self._known, *self._waiting) if row.box.top >= self._top][2:-1]
+        if shift := self._measure(scene, self._across, pointer, expected):
+            return shift
+        rows = found.box._replace(top=self._top, bottom=self._bottom)
+        across = sideways(pixels, scene.frame.pixels, rows, abs(self._across) + 3 * found.unit)
+        return None if across == self._across else self._measure(scene, across, pointer, expected)
+
+    def _measure(self, scene: Scene, across: int, pointer: ImagePoint, expected: int | None) -> Shift | None:
+        found, seen = self._found, [*self._known, *self._waiting]
+        after = outline(_moved_left(scene, across).frame.pixels, found.area, found.unit)
+        rows = [row for row in seen if row.box.top >= self._top][2:-1]
         body = range(rows[0].box.top, rows[-1].box.bottom) if rows else range(len(after), 0)
-        return measure(
-            self._outline, after, found.unit, body, range(pointer.y - reach, pointer.y + reach), expected
-        )
+        end = seen[-1].box.bottom + found.unit
+        shift = measure(self._outline, after, found.unit, body, found.lines_under(pointer), expected, end)
+        return shift and shift._replace(across=across)
 
     def add(self, scene: Scene, shift: Shift) -> bool:
         """False, and nothing is changed, if the first row that is still wanted has scrolled out of view."""
         unit, area = self._found.unit, self._found.area
+        scene = _moved_left(scene, shift.across)
+        if not shift.pixels:
+            if self._known:  # rows may have loaded meanwhile
+                self._look(scene, self._known[-1].box.bottom)
+            return True
         bottom = min(median_high([*self._bottoms[-4:], shift.bottom]), area.bottom)
         seen = [row for row in self._waiting if row.box.bottom < bottom]
-        whole = seen[:-1] if seen and bottom - seen[-1].box.bottom < 2 * self._pitch() else seen
+        whole = seen[:-1] if seen and bottom - seen[-1].box.bottom < 2 * self._found.pitch else seen
         last = (self._known + whole)[-1:]
         start = (last[0].box.bottom if last else self._found.box.top - 2) - shift.pixels
         if start + unit < shift.top:
@@ -76,15 +104,26 @@ class Collector:
         self._unsure = [(count, False) for count, is_as_expected in self._unsure if not is_as_expected]
         self._unsure += [] if shift.is_sure else [(self.count, shift.is_as_expected)]
         self._known = [row.moved(-shift.pixels) for row in self._known]
+        self._across = shift.across
+        self._look(scene, start)
+        return True
+
+    def _look(self, scene: Scene, start: int) -> None:
+        unit, area, bottom = self._found.unit, self._found.area, self._bottom
         self._scene, self._outline = scene, outline(scene.frame.pixels, area, unit)
-        part = Box(area.left, max(start - 3 * unit, area.top), area.right, self._bottom)
+        part = Box(area.left, max(start - 3 * unit, area.top), area.right, area.bottom)
         drawn = Drawn.of(scene, unit, part.grown(unit).intersection(scene.frame.box) or part)
-        rows = rows_in(drawn, part._replace(top=start, bottom=self._bottom + unit))
-        rows = [row for row in rows if row.middle < bottom]
+        rows = rows_in(drawn, part._replace(top=start))
+        rows = [row for row in rows if row.middle < bottom or len(row.pieces) > 1]  # not a status bar's text
         count = count_following(self._known, rows, unit) if self._known else len(rows)
         self._waiting = rows[:count]
         self._judge_end(rows[count:])
-        return True
+        boxes = [row.box for row in self._waiting]
+        if (
+            any(popup.intersection(box) for popup in popups_of(scene) for box in boxes)
+            and _COVERED not in self.notes
+        ):
+            self.notes.append(_COVERED)
 
     def finish(self) -> Table:
         rows = self._waiting
@@ -95,6 +134,10 @@ class Collector:
         self._waiting = []
         for count, _ in self._unsure[:1]:
             self.notes.append(f"So many rows near row {count} are alike that their number may be wrong.")
+        if self._reaches_the_side():
+            self.notes.append(
+                "The table reaches the side of its window, so further columns may be out of view."
+            )
         table = tabulate(self._rows, self._above, self._found.unit)
         if not table.width:
             raise TargetNotFound("The table is empty, or none of it can be read.")
@@ -102,33 +145,57 @@ class Collector:
 
     def _judge_end(self, rest: list[DrawnRow]) -> None:
         """A row at the very bottom may only seem odd, being cut off."""
-        self.has_ended = bool(rest) and rest[0].box.bottom < self._bottom - 2 * self._pitch()
-        heads = [row for row in (self._above, *self._rows[:1]) if row]
+        self.has_ended = bool(rest) and rest[0].box.bottom < self._bottom - 2 * self._found.pitch
         recent = [*self._known, *self._waiting][-_EMPTY_ROWS:]
-        if is_sheet(heads) and len(recent) == _EMPTY_ROWS and all(len(row.pieces) == 1 for row in recent):
+        if self._is_sheet and len(recent) == _EMPTY_ROWS and all(len(row.pieces) == 1 for row in recent):
             self.has_ended = all(row.box.right <= recent[0].box.right + self._found.unit for row in recent)
+
+    @property
+    def _is_sheet(self) -> bool:
+        return is_sheet([row for row in (self._above, *self._rows[:1]) if row])
+
+    def _reaches_the_side(self) -> bool:
+        """Text runs into it, or the last column that shows of a spreadsheet is in use."""
+        edge, rows = self._found.area.right, self._rows[is_sheet(self._rows[:1]) :]
+        ends = [
+            max((each.box.right for each in row.fragments if each.kind == "text"), default=0) for row in rows
+        ]
+        if self._is_sheet:
+            walls = [[x for x in row.walls if x < edge - 8 * self._found.unit] for row in rows]
+            return any(end > max(own, default=edge) for end, own in zip(ends, walls, strict=True))
+        return 2 * sum(end >= edge - 2 for end in ends) > len(rows)
 
     def _is_cut_off(self, row: DrawnRow) -> bool:
         """Its letters end on a rule or at the edge, or are clearly lower than those of the rows above."""
         others = [*self._known, *self._waiting[:-1]][-8:]
         usual = min(each.text_height for each in others)
-        is_at_edge = row.box.bottom >= min(self._bottom, self._found.area.bottom) - 1
+        is_at_edge = any(abs(row.box.bottom - edge) <= 1 for edge in (self._bottom, self._found.area.bottom))
         return (
             is_at_edge
             or row.is_on_rule > any(each.is_on_rule for each in others)
             or row.text_height < 0.75 * usual
         )
 
-    def _pitch(self) -> float:
-        rows = self._found.rows
-        return median(b.middle - a.middle for a, b in pairwise(rows))
-
     def _take(self, rows: list[DrawnRow]) -> None:
         self._rows += self._read(rows)
+        self._filled += sum(len(row.pieces) > 1 for row in rows)
         self._known = [*self._known, *rows][-_EMPTY_ROWS:]
 
     def _read(self, rows: list[DrawnRow]) -> list[ReadRow]:
         return self._reader.read(self._scene, rows, self._found.unit, has_switches=self._has_switches)
+
+
+def _moved_left(scene: Scene, pixels: int) -> Scene:
+    if not pixels:
+        return scene
+    frame = scene.frame
+    origin = frame.origin._replace(x=frame.origin.x + round(pixels / frame.scale))
+    nodes = tuple(replace(node, box=node.box.moved(-pixels, 0)) for node in scene.nodes)
+    return Scene(
+        replace(frame, image=frame.image.crop(frame.box.moved(pixels, 0)), origin=origin),
+        nodes,
+        scene.windows,
+    )
 
 
 def _is_covered(table: Box, reading: Reading) -> bool:

@@ -1,6 +1,7 @@
 """Where the tables and lists of a picture are, from how things line up."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from statistics import median
@@ -8,10 +9,11 @@ from statistics import median
 import numpy as np
 
 from pointsay.perception.boxes import enclose, unstack
-from pointsay.perception.elements import Reading, Role, State
-from pointsay.screen.geometry import Box
+from pointsay.perception.elements import INPUTS, Reading, Role, State
+from pointsay.screen.geometry import Box, ImagePoint
 from pointsay.screen.scene import Scene
 from pointsay.tables.rows import Drawn, DrawnRow, rows_in
+from pointsay.tables.shift import measure, outline
 
 _MEMORY = 12  # the rows above that a new one is compared with
 _PANES = (Role.WINDOW, Role.DIALOG, Role.PANEL, Role.SIDEBAR)
@@ -33,6 +35,14 @@ class Found:
     def box(self) -> Box:
         return enclose(row.box for row in self.rows)
 
+    @cached_property
+    def pitch(self) -> float:
+        return median(b.middle - a.middle for a, b in pairwise(self.rows))
+
+    def lines_under(self, pointer: ImagePoint) -> range:
+        """Those of the row that the pointer may light up."""
+        return range(pointer.y - round(self.pitch), pointer.y + round(self.pitch))
+
     @property
     def is_list(self) -> bool:
         return median(map(_count_of_texts, self.rows)) < 2 and len(self.rows[0].walls) < 3
@@ -53,24 +63,65 @@ class Found:
         return cells * (1 + 0.2 * self.is_ruled + is_ruled_across) * (0.3 if self.is_behind else 1)
 
 
-def find_tables(scene: Scene, reading: Reading) -> list[Found]:
-    """The fullest first."""
-    unit = round(reading.text_height)
-    drawn, found = Drawn.of(scene, unit, reading.box), []
+def find_tables(scene: Scene, reading: Reading, *, may_be_short: bool = False) -> list[Found]:
+    """The fullest first. The last page of a table `may_be_short`: its headings and one row."""
+    drawn = Drawn.of(scene, round(reading.text_height), reading.box)
     bars = [element.box for element in reading.elements if element.role in _BARS]
-    for area, is_behind in _areas(drawn, reading).items():
-        rows, start = rows_in(drawn, area), 0
-        while start < len(rows):
-            end = start + 1 + count_following([rows[start]], rows[start + 1 :], unit)
-            run = Found(area, rows[start:end], rows[start - 1] if start else None, unit, is_behind)
-            is_table = _is_table(run) and not any(run.box.share_inside(bar) > 0.5 for bar in bars)
-            found += [run] if is_table and not _crosses_panes(run, drawn) else []
-            start = end if is_table else start + 1
+    found = [
+        replace(run, is_behind=is_behind)
+        for area, is_behind in _areas(drawn, reading).items()
+        for run in _runs(drawn, area, may_be_short=may_be_short)
+        if not any(run.box.share_inside(bar) > 0.5 for bar in bars) and not _crosses_panes(run, drawn)
+    ]
     kept: list[Found] = []
     for run in sorted(found, key=lambda each: (-round(each.weight, 3), -each.area.width)):
         if not any(run.box.intersection(other.box) for other in kept):
             kept.append(run)
     return kept
+
+
+def scrolled_up(
+    table: Found, before: Scene, after: Scene, pointer: ImagePoint
+) -> tuple[int | None, Found | None]:
+    """How far its rows have moved down, if that can be told, and the table as it is now, if it still shows."""
+    unit, area = table.unit, table.area
+    old, new = (outline(scene.frame.pixels, area, unit) for scene in (before, after))
+    shift = (
+        measure(new, old, unit, range(len(old), 0), table.lines_under(pointer), None)
+        if len(old) == len(new)
+        else None
+    )
+    if not shift or not shift.pixels:
+        return shift and 0, None
+    first = table.rows[min(2, len(table.rows) - 1)].middle + shift.pixels  # under any headings that stay put
+    for run in _runs(Drawn.of(after, unit, after.frame.box), area):
+        if run.box.top <= first and run.box.bottom >= min(first, area.bottom - 2 * table.pitch) - table.pitch:
+            return shift.pixels, run
+    return shift.pixels, None
+
+
+def wheel_point(table: Found, reading: Reading) -> ImagePoint:
+    """Between two columns, where no tooltip opens, and clear of controls whose value the wheel would change."""
+    box = table.box
+    places = np.arange(box.left, box.right)
+    pieces = np.concatenate([row.boxes for row in table.rows])
+    room = np.maximum(pieces[:, :1] - places, places - pieces[:, 2:3]).min(axis=0)
+    for control in reading.elements:
+        if control.role in (*INPUTS, Role.SLIDER) and control.box.intersection(box):
+            room[(places >= control.box.left - 2) & (places < control.box.right + 2)] = -box.width
+    return ImagePoint(int(places[room.argmax()]), round(table.rows[len(table.rows) // 2].middle))
+
+
+def _runs(drawn: Drawn, area: Box, *, may_be_short: bool = False) -> Iterator[Found]:
+    rows, start = rows_in(drawn, area), 0
+    while start < len(rows):
+        end = start + 1 + count_following([rows[start]], rows[start + 1 :], drawn.unit)
+        run = Found(area, rows[start:end], rows[start - 1] if start else None, drawn.unit)
+        if _is_table(run) or (may_be_short and end - start == 2 and not run.is_list):
+            yield run
+            start = end
+        else:
+            start += 1
 
 
 def count_following(known: list[DrawnRow], rows: list[DrawnRow], unit: int) -> int:

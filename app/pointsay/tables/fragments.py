@@ -76,6 +76,7 @@ class FragmentReader:
         found: list[list[Fragment]] = [[] for _ in rows]
         lines: list[tuple[int, Line, bool]] = []
         for number, row in enumerate(rows):
+            _rub_out_walls(pixels, row)
             found[number] += (each for each in toggles if row.box.grown(2).contains(each.box.centre))
             for piece in row.pieces:
                 piece = [
@@ -247,6 +248,15 @@ def _spaced(line: Line, letters: list[Letter], unit: int) -> list[Letter]:
         if a.x < gap < b.x and _FILLING.fullmatch(a.text + b.text)
     ]
     return sorted([*letters, *missed], key=lambda letter: letter.x) if missed else letters
+
+
+def _rub_out_walls(pixels: Pixels, row: DrawnRow) -> None:
+    """One that a letter touches would be read as a bracket."""
+    for wall in row.walls.tolist():
+        patch = crop(pixels, Box(wall - 3, row.box.top - 2, wall + 3, row.box.bottom + 2))
+        usual = np.median(patch, axis=0)
+        is_usual = (patch == usual).all(axis=2)
+        patch[is_usual & (is_usual.mean(axis=0) >= 0.75)] = np.median(usual, axis=0)
 
 
 def _without_red_marks(pixels: Pixels, line: Line, unit: int) -> tuple[Line, bool]:

@@ -3,12 +3,17 @@
 from collections.abc import Callable
 from functools import cached_property
 
+import numpy as np
+
+from pointsay.errors import TargetNotFound
 from pointsay.perception.elements import Reading
+from pointsay.screen.geometry import Box, ImagePoint
 from pointsay.screen.scene import Scene
-from pointsay.tables.choosing import choose_table
+from pointsay.tables.choosing import choose_table, same_table
 from pointsay.tables.collector import Collector
-from pointsay.tables.finding import Found
+from pointsay.tables.finding import Found, find_tables
 from pointsay.tables.fragments import FragmentReader
+from pointsay.tables.shift import outline
 
 
 class TableReader:
@@ -24,6 +29,23 @@ class TableReader:
     def find(self, description: str, scene: Scene) -> Found:
         """Raises `TargetNotFound` or `TargetAmbiguous`."""
         return choose_table(description, scene, self._read_scene(scene))
+
+    def at(self, point: ImagePoint, scene: Scene) -> Found:
+        for table in find_tables(scene, self._read_scene(scene)):
+            if table.box.grown(2 * table.unit).contains(point):
+                return table
+        raise TargetNotFound("There is no table or list at that point.")
+
+    def find_again(self, table: Found, seen_in: Scene, scene: Scene) -> Found:
+        """In a later look, or on another of its pages. Raises `TargetNotFound`."""
+        return same_table(table, self._read_scene(seen_in), scene, self._read_scene(scene))
+
+    @staticmethod
+    def has_changed(table: Found, before: Scene, after: Scene, clicked: Box) -> bool:
+        """Also above and below it, as a new page may begin elsewhere, but not beside what was `clicked`."""
+        old, new = (outline(scene.frame.pixels, table.area, table.unit) for scene in (before, after))
+        lines = np.s_[max(clicked.top - table.unit, 0) : clicked.bottom + table.unit]
+        return old.shape != new.shape or bool(np.delete(old != new, lines, axis=0).any())
 
     def collector(self, scene: Scene, found: Found) -> Collector:
         """Its `finish` gives the rows that show, unless it is first given further views."""

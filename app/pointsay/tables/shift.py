@@ -23,6 +23,7 @@ class Shift(NamedTuple):
     bottom: int = 0
     is_sure: bool = True  # not where rows are so alike that another shift fits as well
     is_as_expected: bool = False
+    across: int = 0  # that the columns stand further right than at first
 
 
 class _Fit(NamedTuple):
@@ -42,12 +43,18 @@ def outline(pixels: Pixels, area: Box, unit: int) -> Outline:
 
 
 def measure(
-    before: Outline, after: Outline, unit: int, body: range, hovered: range, expected: int | None
+    before: Outline,
+    after: Outline,
+    unit: int,
+    body: range,
+    hovered: range,
+    expected: int | None,
+    end: int | None = None,
 ) -> Shift | None:
     """None if no part of `before` shows in `after`.
 
     The lines `body` are known to scroll, though rows that are alike show no change. Those `hovered` may
-    change as the pointer is on them.
+    change as the pointer is on them, and those from `end` on in `before` as further rows are loaded.
     """
     counted = np.ones(len(before), bool)
     counted[max(hovered.start, 0) : hovered.stop] = False
@@ -57,8 +64,11 @@ def measure(
         return Shift(0)
     moving = range(min(int(changed[0]), body.start), max(int(changed[-1]) + 1, body.stop))
     least, fits = 0.35 * unit * float(np.median(ink[ink > 0])), {}
-    for shift in range(len(moving)):
-        new, old = np.s_[moving.start : moving.stop - shift], np.s_[moving.start + shift : moving.stop]
+    stop = min(moving.stop, end or moving.stop)
+    if changed[0] >= stop:
+        return Shift(0)
+    for shift in range(stop - moving.start):
+        new, old = np.s_[moving.start : stop - shift], np.s_[moving.start + shift : stop]
         both = counted[new] & counted[old]
         same, unlike = _counts(before[old] & after[new])[both], _counts(before[old] ^ after[new])[both]
         if (total := int(same.sum())) >= max(least, 1):
@@ -78,6 +88,15 @@ def measure(
         abs(other - shift) > 2 and fit.same > fits[shift].same / 2 for other, fit in fitting.items()
     )
     return Shift(shift, *_moving_part(before, after, shift, counted, moving), is_sure, shift == expected)
+
+
+def sideways(before: Pixels, after: Pixels, area: Box, reach: int) -> int:
+    """How far the columns have moved to the right, as a sheet's do when its row numbers gain a digit."""
+    old, new = (
+        np.abs(np.diff(crop(each, area)[..., 1].astype(np.int16))) >= _STEP for each in (before, after)
+    )
+    sides, moved = old.sum(axis=0), new.sum(axis=0)
+    return max(range(-reach, reach + 1), key=lambda step: int(sides @ np.roll(moved, -step)))
 
 
 def _moving_part(

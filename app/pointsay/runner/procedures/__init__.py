@@ -9,7 +9,7 @@ from pointsay.language.kinds import understood
 from pointsay.language.step import Step, Verb
 from pointsay.runner.attempt import Attempt
 from pointsay.runner.finder import Purpose
-from pointsay.runner.procedures import pointing, reading, scrolling, typing, waiting
+from pointsay.runner.procedures import pointing, reading, saving_tables, scrolling, typing, waiting
 from pointsay.runner.step_result import Done
 
 
@@ -36,6 +36,7 @@ _PROCEDURES: dict[Verb, Procedure] = {
     "wait for": Procedure(waiting.wait_for),
     "expect": Procedure(waiting.wait_for),
     "read": Procedure(reading.read, "read"),
+    "save table": Procedure(saving_tables.save_table, "read"),
 }
 
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from pointsay.ui.control.description_box import DescriptionBox
 from pointsay.ui.control.session_bar import SessionBar
+from pointsay.ui.control.table_preview import TablePreview
 from pointsay.ui.log.panel import LogPanel
 from pointsay.ui.preview.markers import marks_for
 from pointsay.ui.preview.pane import ScreenPane
@@ -24,6 +25,7 @@ class ControlTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.pane = ScreenPane("Starting…")
+        self.table = TablePreview()
         self.bar = SessionBar()
         self.box = DescriptionBox()
         self.log = LogPanel()
@@ -34,7 +36,9 @@ class ControlTab(QWidget):
         self.box.returnPressed.connect(self._enter)
         asking = row(self.box, self._refresh_button, stretch=self.box)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=12)
-        splitter.addWidget(framed(column(self.pane, self.bar, asking, stretch=self.pane, spacing=10)))
+        main = column(self.pane, self.table, self.bar, asking, stretch=self.pane, spacing=10)
+        main.setStretchFactor(self.table, 1)
+        splitter.addWidget(framed(main))
         self.side = column(self.log, stretch=self.log, spacing=12)
         splitter.addWidget(framed(self.side))
         splitter.setStretchFactor(0, 1)
@@ -81,6 +85,7 @@ class ControlTab(QWidget):
     def _show_picture(self) -> None:
         assert self._context
         session, live = self._context.session, self._context.live
+        self.table.show_table(session.preview.table if session.preview else None)
         if session.preview:
             self.pane.show_frame(session.preview.scene.frame)
             self.pane.show_marks(marks_for(session.preview.results), pointing=bool(session.preview.results))
