@@ -1,12 +1,13 @@
 """How fast screens are read, against stock RapidOCR on the same screens, and how much memory that takes.
 
-Run from the repository's root: python -m resources.benchmarks.reading [--screens N] [--reads N]
+Run from the repository's root: python -m resources.benchmarks.reading [--screens N] [--reads N] [--only PART]
 """
 
 import argparse
 import multiprocessing
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle, islice
@@ -14,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import psutil
-from PIL import Image, ImageDraw
+from PIL import Image, ImageChops, ImageDraw
 
 from pointsay import tuning
 from pointsay.perception.reader import Reader
@@ -22,6 +23,7 @@ from pointsay.screen.frame import Frame
 from pointsay.screen.scene import Scene
 
 SCREENS = Path(__file__).parents[1] / "corpus" / "screens"
+SHEET = Path(__file__).with_name("screens") / "sheet.png"
 MENUS = {"calc-menu": (351, 46, 639, 554), "thunar-context": (620, 520, 822, 787)}  # real ones, to cut out
 FULL_HD = (1920, 1080)
 
@@ -68,6 +70,21 @@ def with_caret(image: Image.Image) -> Image.Image:
     return blinked
 
 
+def with_typing(image: Image.Image, text: str) -> Image.Image:
+    """A field at the foot of the screen, holding `text`."""
+    typed, top = image.copy(), image.height - 120
+    ImageDraw.Draw(typed).rectangle((700, top, 1000, top + 28), "white", "grey")
+    ImageDraw.Draw(typed).text((708, top + 6), text, "black", font_size=14)
+    return typed
+
+
+def scrolled(image: Image.Image) -> Image.Image:
+    """Its middle is moved up by 60 pixels, and what leaves at the top comes in at the foot."""
+    moved, pane = image.copy(), (0, 200, image.width, image.height - 140)
+    moved.paste(ImageChops.offset(image.crop(pane), 0, -60), pane)
+    return moved
+
+
 def stock_ocr() -> Callable[[Image.Image], object]:
     from rapidocr import RapidOCR
 
@@ -88,24 +105,29 @@ def compare_with_stock(names: list[str]) -> None:
         with_menu(image, menu if menu != name else next(other for other in MENUS if other != name))
         for name, image, menu in zip(names, images, cycle(MENUS), strict=False)
     ]
-    ours: dict[str, list[Cost]] = {"cold": [], "menu": [], "same": [], "caret": []}
+    ours: dict[str, list[Cost]] = defaultdict(list)
     ocr, theirs = stock_ocr(), []
     for image, after in zip(images, opened, strict=True):  # in turns, since a machine's speed drifts
         theirs.append(cost(ocr, image))
         reader = fresh_reader()
-        for step, shown in zip(ours, (image, after, after.copy(), with_caret(after)), strict=True):
-            ours[step].append(cost(reader.read, scene(shown)))
+        for title, shown in (
+            ("Cold read, icons included", image),
+            ("Reread after a menu opens", after),
+            ("Reread of the same screen", after.copy()),
+            ("Reread after a caret blinks", with_caret(after)),
+            ("", with_typing(image, "Ada Byr")),
+            ("Reread after a character is typed", with_typing(image, "Ada Byro")),
+            ("Reread after a character is typed", with_typing(image, "Ada Byron")),
+            ("Reread after scrolling", scrolled(image)),
+        ):
+            ours[title].append(cost(reader.read, scene(shown)))
+    del ours[""]
     stock = mean(theirs)
     print(f"Stock RapidOCR: {stock.wall * 1000:.0f} ms a screen, over {len(names)} screens")
-    for title, step, target in (
-        ("Cold read, icons included", "cold", " (target 2.5x)"),
-        ("Reread after a menu opens", "menu", " (target 10x)"),
-        ("Reread of the same screen", "same", ""),
-        ("Reread after a caret blinks", "caret", ""),
-    ):
-        own = mean(ours[step])
+    for title, costs in ours.items():
+        own = mean(costs)
         print(
-            f"{title}: {own.wall * 1000:.0f} ms, {stock.wall / own.wall:.1f}x faster{target}; "
+            f"{title}: {own.wall * 1000:.0f} ms, {stock.wall / own.wall:.1f}x faster; "
             f"{stock.cpu / own.cpu:.1f}x by CPU time"
         )
 
@@ -125,7 +147,7 @@ def compare_sizes(names: list[str]) -> None:
     large = mean([costs[-1] for costs in rounds])
     apart, together = sum(map(count_words, images)), count_words(wall)
     print(
-        f"4K of small text: {large.wall / small.wall:.1f}x a 1080p screen (target 4.5x at most); "
+        f"4K of small text: {large.wall / small.wall:.1f}x a 1080p screen; "
         f"{large.cpu / small.cpu:.1f}x by CPU time; {together} of {apart} words"
     )
 
@@ -160,8 +182,8 @@ def endure(names: list[str], reads: int) -> str:
     early, late = (max(part) >> 20 for part in (resident[quarter : 2 * quarter], resident[-quarter:]))
     return (
         f"Memory for reading: {early} MB after {2 * quarter} reads, {late} MB after {reads}, "
-        f"{peak >> 20} MB at the peak (target: flat, and 350 MB of the app's 600)\n"
-        f"Longest stall of another thread: {stall * 1000:.0f} ms (target 50 ms at most)"
+        f"{peak >> 20} MB at the peak\n"
+        f"Longest stall of another thread: {stall * 1000:.0f} ms"
     )
 
 
@@ -171,13 +193,17 @@ def main() -> None:
         "--screens", type=int, default=16, help="how many screens of the corpus to compare on"
     )
     parser.add_argument("--reads", type=int, default=300, help="how many reads to watch memory over")
+    parser.add_argument("--only", choices=["memory", "sizes", "stock"])
     options = parser.parse_args()
     tuning.use_one_heap()
     names = sorted(path.stem for path in SCREENS.glob("*.png"))
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        print(pool.submit(endure, names, max(options.reads, 4)).result())
-    compare_sizes(names)
-    compare_with_stock(names[:: max(len(names) // options.screens, 1)])
+    if options.only in (None, "memory"):
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            print(pool.submit(endure, names, max(options.reads, 4)).result())
+    if options.only in (None, "sizes"):
+        compare_sizes(names)
+    if options.only in (None, "stock"):
+        compare_with_stock(names[:: max(len(names) // options.screens, 1)])
 
 
 if __name__ == "__main__":
