@@ -83,8 +83,12 @@ def main() -> None:
     parser.add_argument("--only", choices=["sheet", "look", "do"])
     options = parser.parse_args()
     other, rounds = options.other.resolve(), options.rounds
-    for checkout in (other, ROOT):  # so that neither pays for compiling
-        python(checkout, "-m", "pointsay", "do", "--help")
+    # As when installed, neither pays for compiling.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ.setdefault("PYTHONPYCACHEPREFIX", str(ROOT / "build" / "bytecode"))
+    for checkout in (other, ROOT):
+        look("Help", SCREENS / "audacious.png")(checkout)
+        python(checkout, "-m", "pointsay", "locate", "--help")
     if options.only in (None, "sheet"):
         found = command("locate", "the Format menu", "--image", SHEET)
         compare("A menu on a full sheet, from a cold start", found, other, rounds)
@@ -96,7 +100,10 @@ def main() -> None:
         with open_desk() as desk:
             os.environ.update(desk.variables, XDG_CACHE_HOME=str(Path.home() / ".cache"))
             desk.launch("qt")
-            compare("pointsay do, from start to exit", command("do", "click Save", "--yes"), other, rounds)
+            click = command("do", "click Save", "--yes")
+            for checkout in (other, ROOT):
+                click(checkout)
+            compare("pointsay do, from start to exit", click, other, rounds)
 
 
 if __name__ == "__main__":
