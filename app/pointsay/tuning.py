@@ -1,9 +1,13 @@
 """Settings of the whole process. Pointsay's own programs make them; the library leaves its host's alone."""
 
+import atexit
+import contextlib
 import ctypes
 import functools
 import gc
+import os
 import sys
+from collections.abc import Iterator
 
 _M_ARENA_MAX = -8
 
@@ -12,6 +16,20 @@ def use_one_heap() -> None:
     """Call before any thread starts. With glibc's heap for each, the window keeps 300 MB of freed pictures."""
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(_M_ARENA_MAX, 1)
+
+
+@contextlib.contextmanager
+def starting() -> Iterator[None]:
+    """Around a program's first imports. With the exit, this saves a command about half a second of CPU time."""
+    # The threads of NumPy's and OpenCV's OpenBLAS would spin as they wait for work. They now sleep.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    atexit.register(gc.freeze)  # else the collector goes through every module several times on the way out
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @functools.cache

@@ -58,7 +58,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # a label may hold any script
     if threading.current_thread() is threading.main_thread():
         _unwind_on_signals()
-    args = _parser(words[0] if words else None).parse_args(words)
+    with tuning.starting() if argv is None else contextlib.nullcontext():  # given words, it is a guest
+        args = _parser(words[0] if words else None).parse_args(words)
     try:
         if args.command is None:
             from pointsay.ui.app import run_app

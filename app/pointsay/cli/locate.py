@@ -33,7 +33,9 @@ def run(args: argparse.Namespace) -> int:
     if args.annotate and args.image and args.annotate.resolve() == args.image.resolve():
         raise BadInput("--annotate would overwrite the picture itself. Give it another name.")
     saved = saved_scene(args)
-    with terminal.open_services() if saved else terminal.on_desktop(will_act=False) as services:
+    with (
+        terminal.open_services() if saved else terminal.on_desktop(will_act=False, will_read=True) as services
+    ):
         scene, result = asyncio.run(_look(services, description, saved))
     if args.annotate:
         from pointsay.grounding.drawing import marked
@@ -64,7 +66,7 @@ async def _look(services: "Services", description: str, saved: Scene | None) -> 
     scene = saved or await services.controller.look()
     finding = services.locator.locate(description, scene)
     result = await (finding if saved else services.controller.stop_token.guard(finding))
-    return scene, judged(Wanted(description), result, scene, services.offline.read(scene))
+    return scene, judged(Wanted(description), result, scene, services.offline.read_for(description, scene))
 
 
 def _words(description: str, result: Result, frame: Frame) -> str:

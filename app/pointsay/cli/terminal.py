@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pointsay.bootstrap import Services
     from pointsay.control.scene_capture import SceneCapture
+    from pointsay.grounding.offline import OfflineLocator
 
 
 def say(text: str, end: str = "\n") -> None:
@@ -56,13 +57,23 @@ def open_services(*, will_act: bool = True) -> "Services":
 
 
 @contextlib.contextmanager
-def on_desktop(*, will_act: bool = True) -> Iterator["Services"]:
-    """Services on the live desktop, with the terminal that we were started from counted as our own window."""
+def on_desktop(*, will_act: bool = True, will_read: bool = False) -> Iterator["Services"]:
+    """Services on the live desktop, with the terminal that we were started from counted as our own window.
+
+    With `will_read`, the models load while the screen is being captured.
+    """
     with open_services(will_act=will_act) as services:
         controller = services.controller
+        if will_read:
+            threading.Thread(target=_warm_up, args=[services.offline]).start()
         if can_ask():
             _claim_terminal(controller.scene_capture)
         yield services
+
+
+def _warm_up(offline: "OfflineLocator") -> None:
+    with contextlib.suppress(Exception):  # the read meets the same fault, and reports it
+        offline.warm_up()
 
 
 def _claim_terminal(scene_capture: "SceneCapture") -> None:
