@@ -78,9 +78,12 @@ async def library(line):
 def window(app):
     """A person who confirms whatever is previewed without a warning, and the new preview after a change."""
 
+    def is_warned():
+        return bool(app.session.message) and "new preview" not in app.session.message
+
     async def say(line):
         await app.describe(line)
-        while app.session.is_ready and (not app.session.message or "new preview" in app.session.message):
+        while app.session.is_ready and not is_warned():
             await app.confirm()
         return app.session.tone == "good", app.words
 

@@ -54,7 +54,7 @@ class Finder:
         except ModelError as fault:
             if not (self.is_watched and isinstance(fault.fallback, Result)):
                 raise
-            return replace(fault.fallback, note=f"{fault} This is the offline answer.")
+            return replace(fault.fallback, note=f"{fault} This is the offline answer.", details={DOUBT: True})
 
     def _known(self, wanted: Wanted, scene: Scene, reading: Reading) -> Result | None:
         description = wanted.description

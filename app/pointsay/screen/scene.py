@@ -27,6 +27,7 @@ class Window:
     popup: bool = False  # a menu, drop-down list or tooltip
     furniture: bool = False  # the desktop background, a panel or a dock
     own: bool = False  # a window of Pointsay, from this process or another
+    blocked: bool = False  # a modal dialog has its input
     hidden: bool = False  # minimised or on another workspace, so `box` may be anywhere
 
 

@@ -148,6 +148,7 @@ class Win32Windows:
             popup=kind in _MENUS or (bool(hangs_over) and kind not in _FURNITURE),
             furniture=kind in _FURNITURE,
             own=pid in own,
+            blocked=not self._user32.IsWindowEnabled(handle),
         )
 
     def _is_out_of_pictures(self, handle: int) -> bool:

@@ -14,7 +14,10 @@ from pointsay.screen.geometry import Box, DesktopBox
 from pointsay.screen.scene import Window
 
 _GET_ATTRIBUTES, _GET_GEOMETRY, _QUERY_TREE, _TRANSLATE, _GET_FOCUS = 3, 14, 15, 40, 43
-_PROPERTIES = "_NET_WM_NAME WM_NAME WM_CLASS _NET_WM_PID _NET_WM_WINDOW_TYPE _GTK_FRAME_EXTENTS".split()  # noqa: SIM905
+_PROPERTIES = (
+    *("_NET_WM_NAME", "WM_NAME", "WM_CLASS", "_NET_WM_PID", "_NET_WM_WINDOW_TYPE", "_GTK_FRAME_EXTENTS"),
+    *("_NET_WM_STATE", "WM_TRANSIENT_FOR"),
+)
 _POPUPS = ("DROPDOWN_MENU", "POPUP_MENU", "COMBO")
 _FURNITURE = ("DESKTOP", "DOCK")
 _ASKED_BY_A_PAGER = 2  # window managers refuse the focus to programs, but not to pagers
@@ -213,7 +216,18 @@ def _stack(server: Server) -> dict[int, Window]:
             # A tooltip goes when the pointer moves. Pointsay's own markers are of that type, and stay.
             if window.own or tooltip not in facts["_NET_WM_WINDOW_TYPE"].numbers():
                 stack[top] = window
+                if server.atom("_NET_WM_STATE_MODAL") in facts["_NET_WM_STATE"].numbers():
+                    _block_owner(stack, window, facts["WM_TRANSIENT_FOR"].numbers())
     return stack
+
+
+def _block_owner(stack: dict[int, Window], dialog: Window, owners: list[int]) -> None:
+    """A modal dialog that names no window of its own is modal to all of its program's."""
+    is_named = any(window.id in owners for window in stack.values())
+    for top, window in stack.items():
+        is_same_program = window is not dialog and dialog.pid and window.pid == dialog.pid
+        if window.id in owners if is_named else is_same_program:
+            stack[top] = replace(window, blocked=True)
 
 
 def _is_drawn(attributes: bytes) -> bool:

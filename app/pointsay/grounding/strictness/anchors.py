@@ -1,19 +1,20 @@
 """Whether each name that picks a row or a neighbour is there, exactly: Anna Lee is not Ann Lee."""
 
+import math
 import re
 from collections.abc import Iterator
 
 from rapidfuzz import fuzz
 
 from pointsay.grounding.offline import words_of
-from pointsay.grounding.result import Candidate
+from pointsay.grounding.result import Candidate, shortened
 from pointsay.grounding.screen_text import element_of, without_lookalikes
 from pointsay.grounding.strictness.labels import Wanted
 from pointsay.perception.elements import Element, Reading, Role, Source
 
 _NEAR_MISS = 72  # percent of likeness, from which another name could have been taken for this one
 _ROW_WORDS = frozenset({"row", "line", "entry", "record"})
-_ACROSS_ROWS = 6  # how much more a distance counts across rows than along one
+_ARTICLES = ("The", "A", "An")
 
 
 def missing_anchor(wanted: Wanted, candidate: Candidate, reading: Reading) -> str:
@@ -23,18 +24,18 @@ def missing_anchor(wanted: Wanted, candidate: Candidate, reading: Reading) -> st
 
     def distance(each: Element) -> float:
         box, (x, y) = each.box, candidate.point
-        if own and own.row and each.row is own.row:
-            return 0
-        across = max(box.top - y, y - box.bottom, 0)
-        return max(box.left - x, x - box.right, 0) / _ACROSS_ROWS + _ACROSS_ROWS * across
+        return math.hypot(max(box.left - x, x - box.right, 0), max(box.top - y, y - box.bottom, 0))
 
     for name, is_in_row in _names(wanted):
         exact = [each for each in texts if _has(each, name)]
         alike = [each for each in texts if each not in exact and each is not own and _resembles(each, name)]
         right, wrong = (min(group, key=distance, default=None) for group in (exact, alike))
-        if wrong and (right is None or distance(wrong) < distance(right)):
-            return f'The closest is by "{_texts(wrong)[0][:60]}", which is not the same.'
-        if is_in_row and not (right and _shares_row(right, candidate, own, reading)):
+        is_by_right, is_by_wrong = (
+            each and _shares_row(each, candidate, own, reading) for each in (right, wrong)
+        )
+        if wrong and not is_by_right and (right is None or is_by_wrong or distance(wrong) < distance(right)):
+            return f'The closest is by "{shortened(_texts(wrong)[0])}", which is not the same.'
+        if is_in_row and not is_by_right:
             return f'The closest is not in a row with "{" ".join(name)}".'
     return ""
 
@@ -42,7 +43,8 @@ def missing_anchor(wanted: Wanted, candidate: Candidate, reading: Reading) -> st
 def _names(wanted: Wanted) -> Iterator[tuple[tuple[str, ...], bool]]:
     """The words of each name, and whether it is said to pick a row."""
     says_row = bool(wanted.words & _ROW_WORDS)
-    for link in wanted.parsed.links:
+    # The grammar of a long sentence is easily misread, so there only a row's name is trusted to be one.
+    for link in wanted.parsed.links if says_row or not wanted.parsed.wordy else ():
         for phrase in filter(None, (link.phrase, link.other)):
             terms = [t for t in phrase.terms if t.weight and (t.proper or t.quoted or t.word[0].isdigit())]
             is_place = phrase.noun and phrase.noun.name == "row" and all(t.word.isdigit() for t in terms)
@@ -61,12 +63,14 @@ def _has(element: Element, name: tuple[str, ...]) -> bool:
     fold = str if Source.TREE in element.sources else without_lookalikes
     wanted, is_full_name = fold("".join(name)), len(name) > 1 and all(word.isalpha() for word in name)
     for text in _texts(element):
-        for part in re.split(r"[,;:()|·•–—<>]| - ", text):
+        for part in re.split(r"[,;:] |[()|·•–—<>]| - ", text):
             words = [(piece, word) for piece in part.split() for word in words_of(piece)]
             for start in range(len(words)):
                 for end in range(start + 1, min(start + len(name) + 2, len(words)) + 1):
                     beside = [piece for piece, _ in (*words[:start][-1:], *words[end : end + 1])]
-                    is_longer = is_full_name and any(piece.istitle() for piece in beside)
+                    is_longer = is_full_name and any(
+                        piece.istitle() and piece not in _ARTICLES for piece in beside
+                    )
                     if fold("".join(word for _, word in words[start:end])) == wanted and not is_longer:
                         return True
     return False

@@ -64,8 +64,10 @@ class Wanted:
     @property
     def is_label(self) -> bool:
         """Capitalised or quoted, as if read off the screen. Other words may be the person's own for it."""
-        return self.parsed.titled and (
-            not self.description.islower() or bool(re.search('["“]', self.description))
+        return (
+            self.parsed.titled
+            and not self.parsed.wordy
+            and (not self.description.islower() or bool(re.search('["“]', self.description)))
         )
 
     @cached_property
@@ -101,7 +103,9 @@ def match_of(wanted: Wanted, candidate: Candidate, reading: Reading) -> Match:
     for label in labels:
         if set(wanted.names) & set(label) and set(wanted.names) <= {*label, *around}:
             # "The customer number" is not the New customer button.
-            other_kind = noun and noun.everyday and noun.roles and element.role is Role.BUTTON
+            other_kind = (
+                noun and noun.everyday and noun.roles and element.role is Role.BUTTON and not wanted.to_act_on
+            )
             return Match.OTHER if other_kind else Match.PART
     return Match.MEANING if _may_mean(wanted, element, labels) else Match.OTHER
 
@@ -126,18 +130,15 @@ def _is_contrary(wanted: Wanted, element: Element, labels: list[tuple[str, ...]]
     is_short = len(wanted.names) <= _SHORT_LABEL and not wanted.parsed.wordy
     if not is_short:
         return False
-    label = labels[0] if labels and len(labels[0]) <= _SHORT_LABEL else ()
+    label = labels[0] if labels and len(labels[0]) <= _SHORT_LABEL + 1 else ()
     extra, lacking = set(label) - said, names - {word for each in labels for word in each}
     if any(_are_opposite(ours, theirs) for ours in lacking for theirs in extra):
         return True
     if names <= set(label):  # it says more
-        is_undoing = (
-            wanted.is_label and label[0] in _UNDOING and label[0] in names and element.role in _COMMANDS
-        )
+        is_command = element.role in _COMMANDS and label[0] in names and (wanted.is_label or len(names) == 1)
+        is_undoing = wanted.is_label and label[0] in _UNDOING
         is_qualified = extra & _QUALIFIERS or any(word.endswith("ly") and len(word) > 5 for word in extra)
-        return bool(
-            extra & _NEGATIONS or (element.role in _COMMANDS and (is_qualified or (extra and is_undoing)))
-        )
+        return bool(extra & _NEGATIONS or (is_command and (is_qualified or (extra and is_undoing))))
     is_negated = words_of(wanted.description)[:1] in (("dont",), ("never",))
     if is_negated and not any(_NEGATIONS & set(each) for each in labels):
         return True
@@ -189,11 +190,16 @@ def _may_mean(wanted: Wanted, element: Element, labels: list[tuple[str, ...]]) -
     written = element.label if element.role in TEXT_INPUTS else element.text or element.label
     if element.role in (Role.ICON, Role.IMAGE) or len(written.strip()) < 2:
         return not (element.role in TEXT_INPUTS and element.name and wanted.is_label)
-    if element.role is Role.TEXT and {*map(stem, wanted.names)} & {
-        stem(word) for label in labels for word in label
-    }:
+    if element.role is Role.TEXT and any(_is_inflected(wanted.names, label) for label in labels):
         return False  # "Saved" is news, and no Save button
     if not wanted.is_label:
         return True
     likeness = fuzz.ratio("".join(words_of(written)), "".join(wanted.names))
-    return Source.TREE not in element.sources and likeness >= _MISREAD
+    if Source.TREE in element.sources:  # so nothing was misread, but there are two ways to spell
+        return [*map(stem, words_of(written))] == [*map(stem, wanted.names)] and element.role is not Role.TEXT
+    return likeness >= _MISREAD
+
+
+def _is_inflected(names: list[str], label: Sequence[str]) -> bool:
+    stems = {stem(word) for word in label if word not in names}
+    return any(stem(name) in stems for name in names if name not in label)

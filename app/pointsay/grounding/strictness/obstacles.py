@@ -1,10 +1,13 @@
 """Why a target that is there would not take a click."""
 
-from pointsay.grounding.result import Candidate, name_of
+from pointsay.grounding.result import Candidate, name_of, shortened
 from pointsay.grounding.screen_text import element_of
-from pointsay.perception.elements import Reading, Role, State
+from pointsay.perception.elements import Element, Reading, Role, Source, State
+from pointsay.screen.geometry import Box
 from pointsay.screen.scene import Scene
 from pointsay.screen.stacking import front_program, open_menus, same_program, window_of
+
+_DIMMED = 0.85
 
 
 def obstacle(target: Candidate, scene: Scene, reading: Reading) -> str:
@@ -19,19 +22,33 @@ def obstacle(target: Candidate, scene: Scene, reading: Reading) -> str:
 
 
 def dialog_over(target: Candidate, scene: Scene, reading: Reading) -> str:
-    element, window = element_of(target, reading), window_of(scene, target.point)
-    if element is None or State.BLOCKED not in element.states:
+    window, front = window_of(scene, target.point), front_program(scene.windows)
+    if window and window.blocked:
+        title = front.title if front and front.id != window.id else ""
+    elif dialog := _blocking_dialog(element_of(target, reading), scene, reading):
+        title = dialog.name
+    else:
         return ""
-    if open_menus(scene.windows) or any(each.role is Role.MENU for each in reading.elements):
-        return ""
-    dialog = next(
-        (each for each in reversed(reading.elements) if _is_front_dialog(each.role, each.states)), None
-    )
-    front = front_program(scene.windows)
-    title = front.title if front and window and front.id != window.id else dialog.name if dialog else ""
-    named = f'The dialog "{title[:40]}"' if title else "A dialog"
+    named = f'The dialog "{shortened(title, 40)}"' if title else "A dialog"
     return f"{named} is open over {name_of(target)}."
 
 
-def _is_front_dialog(role: Role, states: frozenset[State]) -> bool:
-    return role is Role.DIALOG and State.BEHIND not in states
+def _blocking_dialog(element: Element | None, scene: Scene, reading: Reading) -> Element | None:
+    """The tree says whether one is modal. In pixels alone, a modal one dims what is behind it."""
+    if element is None or State.BLOCKED not in element.states or element.window is None:
+        return None
+    if open_menus(scene.windows) or any(each.role is Role.MENU for each in reading.elements):
+        return None
+    dialogs = (
+        each for each in reading.elements if each.role is Role.DIALOG and State.BEHIND not in each.states
+    )
+    dialog = next(dialogs, None)
+    if dialog is None or Source.TREE in dialog.sources:
+        return dialog
+    inside, behind = (_brightest(scene, box) for box in (dialog.box, element.box.grown(element.box.height)))
+    return dialog if behind < _DIMMED * inside else None
+
+
+def _brightest(scene: Scene, box: Box) -> int:
+    picture = scene.frame.image.crop(box.intersection(scene.frame.box) or box).convert("L")
+    return max(level for level, count in enumerate(picture.histogram()) if count)

@@ -10,7 +10,7 @@ from pointsay.grounding.strictness.obstacles import dialog_over, obstacle
 from pointsay.perception.elements import Reading
 from pointsay.screen.scene import Scene
 
-SURE = 0.7  # of a match that is not word for word
+SURE = 0.65  # of a match that is not word for word
 _RIVAL = 0.25
 
 
@@ -67,7 +67,9 @@ def _uncontradicted(
         share = min(rivals[0].confidence / rest, 1.0)
         if len(rivals) > 1:
             return replace(result, status="ambiguous", candidates=tuple(rivals))
-        if exact or share >= SURE:
+        # Its like in another row or behind a dialog may have drawn nearly all of the locator's belief.
+        is_twin = exact and any(matches[each] is Match.EXACT for each in leaders)
+        if is_twin or share >= SURE:
             return replace(
                 result, status="found", candidates=(replace(rivals[0], confidence=max(share, SURE)),)
             )
