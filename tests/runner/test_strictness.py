@@ -1,12 +1,14 @@
 """What an unattended step accepts, on small made-up readings."""
 
+from dataclasses import replace
+
 import pytest
 from PIL import Image
 
 from pointsay.grounding.result import Candidate, Result
 from pointsay.grounding.screen_text import candidate_of, written
 from pointsay.grounding.strictness import Wanted, judged
-from pointsay.grounding.values import value_at
+from pointsay.grounding.values import cells_named, value_at
 from pointsay.perception.elements import Element, Reading, Role
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box
@@ -97,6 +99,8 @@ def test_the_runner_up_wins_over_a_typed_value_or_another_program():
         ("Saved", (Role.BUTTON, "Save"), False),
         ("Saved", (Role.TEXT, "It could not be saved"), False),
         ("Saved", (Role.TEXT, "Unsaved"), False),
+        ("Saved", (Role.TEXT, "Error: 0 records saved"), False),
+        ("Saved", (Role.TEXT, "Saved with 0 errors"), True),
         ("Saved", (Role.FIELD, "Saved", "Name"), False),
     ],
 )
@@ -119,3 +123,83 @@ def test_waiting_goes_by_the_very_words(description, thing, shows):
 def test_the_value_at_a_target(description, things, value):
     reading = screen(*things)
     assert value_at(description, candidate_of(reading.elements[0]), reading) == value
+
+
+@pytest.mark.parametrize(
+    ("description", "label"),
+    [
+        ("Delete", "Delete all"),
+        ("reply", "Reply all"),
+        ("Delete account", "Delete"),
+        ("delete all", "Delete"),
+        ("Cancel", "Cancel order"),
+        ("Delete", "Delete permanently"),
+        ("subscribe", "Unsubscribe"),
+        ("log in", "Log out"),
+        ('"don\'t save"', "Close"),
+    ],
+)
+def test_a_label_that_is_opposite_wider_or_narrower_is_refused(description, label):
+    assert verdict(description, (0.99, (Role.BUTTON, label))) is None
+
+
+def chosen_row(description, *names):
+    """The locator favours the first row, whatever is asked."""
+    cells = [Element(Box(0, 30 * at, 100, 30 * at + 20), Role.CELL, name) for at, name in enumerate(names)]
+    buttons = [Element(cell.box.moved(200, 0), Role.BUTTON, "Delete") for cell in cells]
+    guesses = tuple(
+        replace(candidate_of(each), confidence=0.02 if at else 0.95) for at, each in enumerate(buttons)
+    )
+    target = judged(
+        Wanted(description), Result("found", guesses), SCENE, Reading((*cells, *buttons), SCENE.frame.box)
+    ).target
+    return target and names[target.box.top // 30]
+
+
+@pytest.mark.parametrize(
+    ("name", "other"),
+    [
+        ("Ann Lee", "Anna Lee"),
+        ("Paul", "Paula"),
+        ("Johns", "Johnson"),
+        ("Tom Baker", "Tom Baker Jr"),
+        ("1043", "10430"),
+    ],
+)
+@pytest.mark.parametrize(
+    "form", ['Delete in the row for "{}"', "Delete in the row for {}", "Delete next to {}"]
+)
+def test_a_row_is_picked_only_by_its_exact_name(form, name, other):
+    assert chosen_row(form.format(name), other, "Eve Stone") is None
+    assert chosen_row(form.format(name), other, "Eve Stone", name) == name
+
+
+def test_a_colour_that_is_ruled_out():
+    red, green = (
+        Element(Box(x, 0, x + 60, 30), Role.BUTTON, "Go", fill=fill)
+        for x, fill in ((0, "red"), (90, "green"))
+    )
+    guesses = (replace(candidate_of(red), confidence=0.9), replace(candidate_of(green), confidence=0.08))
+    result = judged(
+        Wanted("the non-red Go button"),
+        Result("found", guesses),
+        SCENE,
+        Reading((red, green), SCENE.frame.box),
+    )
+    assert result.target.box == green.box
+
+
+def test_a_cell_is_where_its_column_and_row_cross_and_a_heading_has_no_value():
+    rows = [("ID", "NAME", "CREDIT LIMIT"), ("1052", "Bob New", "0.00"), ("1051", "Bob Newman", "450.00")]
+    cells = [
+        Element(Box(150 * x, 30 * y, 150 * x + 8 * len(text), 30 * y + 14), Role.TEXT, text)
+        for y, row in enumerate(rows)
+        for x, text in enumerate(row)
+    ]
+    reading = Reading(tuple(cells), SCENE.frame.box)
+    for description, value in (
+        ("the ID in the row for Bob New", "1052"),
+        ("the Credit limit of 1051", "450.00"),
+    ):
+        assert [value_at(description, each, reading) for each in cells_named(description, reading)] == [value]
+    assert value_at("the ID", candidate_of(cells[0]), reading) is None

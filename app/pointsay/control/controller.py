@@ -18,9 +18,11 @@ from pointsay.control.typist import Typist
 from pointsay.desktop import signals
 from pointsay.desktop.performer import Performer
 from pointsay.desktop.protocols import Backend
+from pointsay.perception.elements import TOGGLES, Role
 from pointsay.screen.frame import Frame
+from pointsay.screen.geometry import DesktopPoint
 from pointsay.screen.scene import Scene
-from pointsay.screen.stacking import open_menus
+from pointsay.screen.stacking import open_menus, window_of
 from pointsay.settings.hotkeys import HotkeySettings
 
 
@@ -149,10 +151,26 @@ class Controller:
                     at_last_moment()
                 typist.type(action, stop)
             else:
-                self.performer.perform(action, stop=stop, at_last_moment=at_last_moment if at == 0 else None)
+                last = at_last_moment if at == 0 else None
+                self.performer.perform(action, stop=stop, at_last_moment=last, retreat=_retreat(preview))
             if isinstance(action, ClickAction):
                 self.is_in_password_field = any(is_password(preview.scene, each) for each in preview.targets)
                 if isinstance(actions[-1], TypeAction):
                     typist.await_keyboard(before, stop)
             elif isinstance(action, PressAction) and {"tab", "enter"} & set(action.keys):
                 self.is_in_password_field = False
+
+
+def _retreat(preview: Preview) -> DesktopPoint | None:
+    """Letting go of a drag where it began would click a button, so that is done on its window's top edge."""
+    scene, start = preview.scene, preview.targets[0] if preview.targets else None
+    window = start and window_of(scene, start.point)
+    if not (start and window):
+        return None
+    is_button = any(node.role.endswith("button") for node in scene.nodes if node.box.contains(start.point))
+    is_clickable = is_button or start.role in (Role.BUTTON, Role.LINK, *TOGGLES)
+    return (
+        DesktopPoint(window.box.centre.x, max(window.box.top, scene.frame.origin.y) + 1)
+        if is_clickable
+        else None
+    )

@@ -39,6 +39,7 @@ class Performer:
         self._keys: list[str] = []
         self._buttons: list[Button] = []
         self._drag_start: DesktopPoint | None = None
+        self._retreat: DesktopPoint | None = None
         self._last_press: tuple[Button, DesktopPoint, float] | None = None
 
     def check(self, action: CLA) -> None:
@@ -81,10 +82,12 @@ class Performer:
         stop: threading.Event,
         secret: bool = False,
         at_last_moment: Callable[[], None] | None = None,
+        retreat: DesktopPoint | None = None,
     ) -> None:
         """Carry out `action`, in desktop coordinates. After `Stopped` or a fault in it, nothing is held.
 
         `at_last_moment` is called when the pointer is in place and all waiting is over. It may raise.
+        A drag that is stopped is let go at `retreat`, or else where it began.
         """
         self.check(action)
         try:
@@ -97,6 +100,7 @@ class Performer:
                 at_last_moment()
             _pause(0, stop)
             with self._holding(getattr(action, "hold_keys", None) or ()):
+                self._retreat = retreat
                 self._perform(action, stop, secret)
                 if isinstance(action, cla.ClickAction | cla.DragAction | cla.MouseUpAction):
                     self._await_delivery(stop)
@@ -110,7 +114,7 @@ class Performer:
             start, self._drag_start = self._drag_start, None
             if start is not None:
                 with contextlib.suppress(DesktopError):
-                    self._input.move(start)
+                    self._input.move(self._retreat or start)
                     time.sleep(_GRIP_SECONDS)
             for button in self._buttons[::-1]:
                 with contextlib.suppress(DesktopError):

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 
 from pointsay.grounding.offline import words_of
 from pointsay.grounding.result import Candidate, shortened
-from pointsay.grounding.screen_text import element_of, without_lookalikes
+from pointsay.grounding.screen_text import candidate_of, element_of, without_lookalikes
 from pointsay.grounding.strictness.labels import Wanted
 from pointsay.perception.elements import Element, Reading, Role, Source
 
@@ -26,7 +26,7 @@ def missing_anchor(wanted: Wanted, candidate: Candidate, reading: Reading) -> st
         box, (x, y) = each.box, candidate.point
         return math.hypot(max(box.left - x, x - box.right, 0), max(box.top - y, y - box.bottom, 0))
 
-    for name, is_in_row in _names(wanted):
+    for name, is_beside in _names(wanted):
         exact = [each for each in texts if _has(each, name)]
         alike = [each for each in texts if each not in exact and each is not own and _resembles(each, name)]
         right, wrong = (min(group, key=distance, default=None) for group in (exact, alike))
@@ -35,13 +35,17 @@ def missing_anchor(wanted: Wanted, candidate: Candidate, reading: Reading) -> st
         )
         if wrong and not is_by_right and (right is None or is_by_wrong or distance(wrong) < distance(right)):
             return f'The closest is by "{shortened(_texts(wrong)[0])}", which is not the same.'
-        if is_in_row and not is_by_right:
+        twins = (each for each in reading.elements if own and (each.role, each.text) == (own.role, own.text))
+        has_twin_by_it = any(
+            _shares_row(one, candidate_of(twin), twin, reading) for twin in twins for one in exact
+        )
+        if is_beside and not is_by_right and (wanted.words & _ROW_WORDS or has_twin_by_it):
             return f'The closest is not in a row with "{" ".join(name)}".'
     return ""
 
 
 def _names(wanted: Wanted) -> Iterator[tuple[tuple[str, ...], bool]]:
-    """The words of each name, and whether it is said to pick a row."""
+    """The words of each name, and whether it is said to be beside the target."""
     says_row = bool(wanted.words & _ROW_WORDS)
     # The grammar of a long sentence is easily misread, so there only a row's name is trusted to be one.
     for link in wanted.parsed.links if says_row or not wanted.parsed.wordy else ():
@@ -49,9 +53,9 @@ def _names(wanted: Wanted) -> Iterator[tuple[tuple[str, ...], bool]]:
             terms = [t for t in phrase.terms if t.weight and (t.proper or t.quoted or t.word[0].isdigit())]
             is_place = phrase.noun and phrase.noun.name == "row" and all(t.word.isdigit() for t in terms)
             if terms and link.relation.value != "not" and not (is_place and len(terms[0].word) < 3):
-                is_beside = link.relation.value in ("in", "with", "next to")
+                is_beside = link.relation.value in (("in", "with", "next to") if says_row else ("next to",))
                 is_column = phrase.noun is not None and phrase.noun.name != "row"
-                yield tuple(t.word for t in terms), says_row and is_beside and not is_column
+                yield tuple(t.word for t in terms), is_beside and not is_column
 
 
 def _texts(element: Element) -> list[str]:

@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 from pointsay.grounding.offline import Description, parse_description, stem, words_of
 from pointsay.grounding.result import Candidate
 from pointsay.grounding.screen_text import element_of, is_typed, says
-from pointsay.perception.colours import NEUTRALS
+from pointsay.perception.colours import NAMES, NEUTRALS
 from pointsay.perception.elements import INPUTS, TEXT_INPUTS, Element, Reading, Role, Source
 
 _MISREAD = 85  # the likeness, in percent, from which two labels differ by OCR's slips alone
@@ -75,12 +75,20 @@ class Wanted:
         return set(words_of(self.description))
 
     @cached_property
+    def refused_colours(self) -> set[str]:
+        return set(re.findall(r"\b(?:non|not|isn.t)[- ](\w+)", self.description.lower())) & set(NAMES)
+
+    @cached_property
     def names(self) -> list[str]:
         """The words that should be written on the thing itself."""
         target = self.parsed.target
+        ruled_out = {"non", *self.refused_colours} if self.refused_colours else ()
         # In "the First name field" nothing is counted. Were that field gone, Last name would be the first.
         counted = re.findall(r"\b(?:First|Second|Third|Last)\b", self.description) if target.ordinal else []
-        return [*map(str.lower, counted), *(term.word for term in target.terms if term.weight >= 1)]
+        return [
+            *map(str.lower, counted),
+            *(term.word for term in target.terms if term.weight >= 1 and term.word not in ruled_out),
+        ]
 
 
 def match_of(wanted: Wanted, candidate: Candidate, reading: Reading) -> Match:
@@ -119,10 +127,8 @@ def takes_text(wanted: Wanted, candidate: Candidate, reading: Reading) -> bool:
 
 
 def _has_refused_colour(wanted: Wanted, element: Element) -> bool:
-    refused = re.findall(r"\b(?:non|not|isn.t)[- ](\w+)", wanted.description.lower())
-    return element.fill in refused or (
-        element.fill in NEUTRALS and element.ink[:1] != () and element.ink[0] in refused
-    )
+    colours = (element.fill, *(element.ink[:1] if element.fill in NEUTRALS else ()))
+    return not wanted.refused_colours.isdisjoint(colours)
 
 
 def _is_contrary(wanted: Wanted, element: Element, labels: list[tuple[str, ...]]) -> bool:
@@ -196,7 +202,7 @@ def _may_mean(wanted: Wanted, element: Element, labels: list[tuple[str, ...]]) -
         return True
     likeness = fuzz.ratio("".join(words_of(written)), "".join(wanted.names))
     if Source.TREE in element.sources:  # so nothing was misread, but there are two ways to spell
-        return [*map(stem, words_of(written))] == [*map(stem, wanted.names)] and element.role is not Role.TEXT
+        return [*map(stem, words_of(written))] == [*map(stem, wanted.names)]
     return likeness >= _MISREAD
 
 

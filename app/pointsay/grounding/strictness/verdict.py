@@ -10,7 +10,7 @@ from pointsay.grounding.strictness.obstacles import dialog_over, obstacle
 from pointsay.perception.elements import Reading
 from pointsay.screen.scene import Scene
 
-SURE = 0.65  # of a match that is not word for word
+SURE = 0.7  # of a match that is not word for word
 _RIVAL = 0.25
 
 

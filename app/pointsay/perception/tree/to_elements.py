@@ -77,7 +77,8 @@ def _adopt_nodes(layout: Layout, layer: Layer, covers: list[Box], evidence: Pixe
 
 def _element(node: Node, role: Role, box: Box) -> Element:
     states = {state for name, state in _STATES.items() if name in node.states}
-    if "enabled" not in node.states and not role.is_container and role is not Role.TEXT_AREA:
+    # Chromium calls a field that is only read-only for now not enabled, and a click may well change that.
+    if not node.states & {"enabled", "readonly"} and not role.is_container and role is not Role.TEXT_AREA:
         states.add(State.DISABLED)
     name, description = (" ".join(text[:1000].split()) for text in (node.name, node.description))
     if name.endswith("-symbolic"):  # GTK names an image after its file, and often after the wrong one
