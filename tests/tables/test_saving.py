@@ -71,6 +71,8 @@ async def test_a_table_is_saved_from_its_first_row_and_replaces_a_file_only_when
     rows, path, person = [row[:3] for row in orders(24)], tmp_path / "orders.csv", Person()
     window = show_in_qt(desk, tmp_path, rows)
     desk.run("xdotool", "mousemove", *window.box.centre, "click", "--repeat", 2, 5)
+    runner = StepRunner(services, Policy("test"))
+    assert (await runner.preview(Step("save table", "the Invoices table"))).status == "not_found"
     path.write_text("mine")
     with pytest.raises(ValueError, match="exists, and was left"):
         await done(services, f'save the table as "{path}"')
@@ -79,6 +81,7 @@ async def test_a_table_is_saved_from_its_first_row_and_replaces_a_file_only_when
     (question,) = person.questions
     assert "will be replaced" in question.warning
     assert question.preview.table.texts()[0] == HEADINGS[:3]
+    assert (await runner.preview(Step("save table", "the Orders table"))).table.texts()[-1] == rows[-1]
 
 
 @pytest.mark.parametrize("value", ["../up", "/etc/x", "..", "", "~", r"C:\x", "a/../../b"])

@@ -84,7 +84,7 @@ def popups_of(scene: Scene) -> list[Box]:
 def _unframed(pixels: Pixels, line: Line, rules: Boxes, unit: int) -> list[Line]:
     """The outline of a small cell, or of the row that has the keyboard, makes one blob of all that is in it."""
     box = enclose(line)
-    if len(line) > 1 or not 1.3 * unit < box.height < 4 * unit:
+    if len(line) > 1 or box.width < unit or not 1.3 * unit < box.height < 4 * unit:
         return [line]
     beside = rules[(rules[:, 0] < box.right + unit) & (rules[:, 2] > box.left - unit)]
     is_cell = all((np.abs(beside[:, 1] - level) <= 2).any() for level in (box.top, box.bottom - 1))

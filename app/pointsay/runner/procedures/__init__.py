@@ -16,6 +16,7 @@ from pointsay.runner.step_result import Done
 class Procedure(NamedTuple):
     run: Callable[[Attempt, Step], Awaitable[Done]]
     purpose: Purpose = "act"  # for which its target is looked for
+    look: Callable[[Attempt, Step], Awaitable[Preview]] | None = None  # if the locator does not find it
 
 
 _PROCEDURES: dict[Verb, Procedure] = {
@@ -36,7 +37,7 @@ _PROCEDURES: dict[Verb, Procedure] = {
     "wait for": Procedure(waiting.wait_for),
     "expect": Procedure(waiting.wait_for),
     "read": Procedure(reading.read, "read"),
-    "save table": Procedure(saving_tables.save_table, "read"),
+    "save table": Procedure(saving_tables.save_table, "read", saving_tables.first_look),
 }
 
 
@@ -60,4 +61,7 @@ async def carry_out(attempt: Attempt) -> Done:
 
 
 async def first_look(attempt: Attempt) -> Preview:
+    step = attempt.step
+    if isinstance(step, Step) and step.verb in _PROCEDURES and (look := _PROCEDURES[step.verb].look):
+        return await look(attempt, step)
     return await attempt.look(attempt.step, purpose_of(attempt.step), attempt.options.scene)

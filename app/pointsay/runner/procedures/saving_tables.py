@@ -48,6 +48,29 @@ async def save_table(attempt: Attempt, step: Step) -> Done:
     return Done(summary.rstrip(". "), not table.notes, table.texts(), tuple(table.warnings()))
 
 
+async def first_look(attempt: Attempt, step: Step) -> Preview:
+    scene = attempt.options.scene or await attempt.watcher.scene()
+    try:
+        found = await asyncio.to_thread(attempt.services.tables.find, step.target, scene)
+        return await _preview(attempt, step, scene, found)
+    except (TargetNotFound, TargetAmbiguous) as error:
+        return _missing(step, scene, error)
+
+
+async def _preview(attempt: Attempt, step: Step, scene: Scene, found: Found) -> Preview:
+    shown = await asyncio.to_thread(lambda: attempt.services.tables.collector(scene, found).finish())
+    label = ", ".join(cell.text for cell in shown.lines[0] if cell.text)
+    result = Result("found", (Candidate(found.box.centre, found.box, label, 1.0),))
+    window = await asyncio.to_thread(attempt.services.controller.scene_capture.receiver, scene.windows)
+    return Preview(step, scene, (result,), window, landmarks=(), table=shown)
+
+
+def _missing(step: Step, scene: Scene, error: Exception) -> Preview:
+    return Preview(
+        replace(step, target=step.target or "the table"), scene, (Result("not_found", note=str(error)),)
+    )
+
+
 def _path_of(attempt: Attempt, name: str) -> Path:
     """The window was started from no folder that the person knows of."""
     is_window = attempt.services.controller.scene_capture.own_windows is not None
@@ -70,11 +93,7 @@ async def _confirmed(attempt: Attempt, step: Step) -> TableScroller:
         preview = await attempt.target()
     else:
         scene, found = await _await_table(attempt, step)
-        shown = await asyncio.to_thread(lambda: tables.collector(scene, found).finish())
-        label = ", ".join(cell.text for cell in shown.lines[0] if cell.text)
-        result = Result("found", (Candidate(found.box.centre, found.box, label, 1.0),))
-        window = await asyncio.to_thread(attempt.services.controller.scene_capture.receiver, scene.windows)
-        preview = await attempt.confirm(Preview(step, scene, (result,), window, landmarks=(), table=shown))
+        preview = await attempt.confirm(await _preview(attempt, step, scene, found))
     if attempt.was_asked or preview.results[0].source == PERSON:
         found = await asyncio.to_thread(tables.at, preview.targets[0].point, preview.scene)
         await attempt.state.hide_own_windows()
@@ -92,7 +111,7 @@ async def _await_table(attempt: Attempt, step: Step) -> tuple[Scene, Found]:
             return scene, await asyncio.to_thread(attempt.services.tables.find, step.target, scene)
         except (TargetNotFound, TargetAmbiguous) as error:
             if is_late:
-                raise Halt(error, Preview(step, scene, (Result("not_found"),)), can_point=True) from None
+                raise Halt(error, _missing(step, scene, error), can_point=True) from None
         await asyncio.to_thread(attempt.state.guard.check, step.target, waiting=True)
         await asyncio.sleep(_POLL_SECONDS)
 
