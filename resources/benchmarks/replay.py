@@ -1,10 +1,15 @@
-"""A replayed click step against a stock RapidOCR read of the same screen, on a virtual desk.
+"""A replayed click against a stock RapidOCR read of the same screen, or a whole row against another checkout.
 
-Run from the repository's root: python -m resources.benchmarks.replay [--rows N]
+Run from the repository's root: python -m resources.benchmarks.replay [--rows N] [--against OTHER]
 
 A step is timed from being reached to being over: looking, the last check, the journal, the log and the click.
+A row is eight steps on a form that behaves: three fields, a checkbox, Save, its message and a number read from that.
 """
 
+import itertools
+import subprocess
+from pathlib import Path
+from tests.flows import ledger
 import argparse
 import asyncio
 import os
@@ -43,10 +48,36 @@ def median(costs: list[Cost]) -> Cost:
     return Cost(*map(statistics.median, zip(*costs, strict=True)))
 
 
+def row_seconds(checkout: Path, rows: int) -> list[float]:
+    """Of each row but the first two, which load the models and learn the form."""
+    with tempfile.TemporaryDirectory() as home:
+        variables = os.environ | {"PYTHONPATH": str(checkout / "app"), "POINTSAY_HOME": home}
+        words = ledger.command(*ledger.write_job(Path(home), rows), "--yes")
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen(words, env=variables, text=True, **pipes) as run:
+            ends = [time.perf_counter() for line in run.stdout if line.startswith("Row ")]
+    assert run.returncode == 0, f"The flow halted in {checkout}"
+    return [after - before for before, after in itertools.pairwise(ends[1:])]
+
+
+def compare_rows(other: Path, rows: int) -> None:
+    with open_desk() as desk:
+        os.environ.update(desk.variables)
+        for kind in ("qt", "chromium"):
+            ledger.open_ledger(desk, kind)
+            theirs, ours = (statistics.mean(row_seconds(each, rows)) for each in (other, Path(__file__).parents[2]))
+            desk.close_programs()
+            print(f"{kind}: a row takes {ours:.2f} s, and {theirs:.2f} s in {other}: {ours / theirs:.2f}x", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=20, help="how many times to replay the two steps")
-    rows = max(parser.parse_args().rows, 3)
+    parser.add_argument("--against", type=Path, metavar="OTHER", help="the root of another checkout")
+    args = parser.parse_args()
+    rows = max(args.rows, 3)
+    if args.against:
+        return compare_rows(args.against, rows)
     flow = Flow("Benchmark", tuple(map(FlowStep, _STEPS)), timeout=60)
     plan = Plan(flow, None, (), tuple(Record(number, (), {}) for number in range(rows)))
     with open_desk() as desk, tempfile.TemporaryDirectory() as home:
@@ -64,7 +95,7 @@ def main() -> None:
                 f"{kind}: a replayed click {step.wall * 1000:.0f} ms, stock RapidOCR {stock.wall * 1000:.0f} ms: "
                 f"{step.wall / stock.wall:.3f}x (target: at most {_TARGET}x); {step.cpu / stock.cpu:.3f}x by CPU time "
                 f"({step.cpu * 1000:.0f} ms). The first click of the run: {stopwatch.costs[0].wall * 1000:.0f} ms"
-            )
+            )    return None
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pointsay.grounding.result import DOUBT, OBSTACLE, Candidate, Result, name_of
+from pointsay.grounding.screen_text import candidate_of
 from pointsay.grounding.strictness.anchors import missing_anchor
 from pointsay.grounding.strictness.labels import Match, Wanted, match_of, takes_text
 from pointsay.grounding.strictness.obstacles import dialog_over, obstacle
@@ -12,6 +13,7 @@ from pointsay.screen.scene import Scene
 
 SURE = 0.7  # of a match that is not word for word
 _RIVAL = 0.25
+_TWIN = 0.001
 
 
 def judged(
@@ -36,6 +38,8 @@ def _uncontradicted(
 ) -> Result:
     # Only the offline locator goes by a label's spelling. A model or a translation has other reasons.
     goes_by_words = result.source == "offline" and not result.details.get("translated")
+    if result.target and (wanted.refused_colours or missing_anchor(wanted, result.target, reading)):
+        result = _with_twins(result, reading)
     matches = {each: match_of(wanted, each, reading) for each in result.candidates}
 
     def objection(each: Candidate) -> str:
@@ -68,7 +72,9 @@ def _uncontradicted(
         if len(rivals) > 1:
             return replace(result, status="ambiguous", candidates=tuple(rivals))
         # Its like in another row or behind a dialog may have drawn nearly all of the locator's belief.
-        is_twin = exact and any(matches[each] is Match.EXACT for each in leaders)
+        is_twin = exact and any(
+            (each.label, each.role) == (exact[0].label, exact[0].role) for each in leaders
+        )
         if is_twin or share >= SURE:
             return replace(
                 result, status="found", candidates=(replace(rivals[0], confidence=max(share, SURE)),)
@@ -76,6 +82,16 @@ def _uncontradicted(
     first = next(each for each in leaders if each not in left)
     why = objection(first)
     return _refused(result, why) if why else _refused(result, covered[first] or "", OBSTACLE)
+
+
+def _with_twins(result: Result, reading: Reading) -> Result:
+    """The locator may have left out a control just like its choice, which the description fits better."""
+    best, boxes = result.candidates[0], {each.box for each in result.candidates}
+    others = (
+        candidate_of(each) for each in reading.elements if each.box not in boxes and each.role is best.role
+    )
+    twins = (replace(each, confidence=_TWIN) for each in others if best.label and each.label == best.label)
+    return replace(result, candidates=(*result.candidates, *twins))
 
 
 def _refused(result: Result, why: str, kind: str = DOUBT) -> Result:
