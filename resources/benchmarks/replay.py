@@ -65,9 +65,14 @@ def compare_rows(other: Path, rows: int) -> None:
         os.environ.update(desk.variables)
         for kind in ("qt", "chromium"):
             ledger.open_ledger(desk, kind)
-            theirs, ours = (statistics.mean(row_seconds(each, rows)) for each in (other, Path(__file__).parents[2]))
+            theirs, ours = (
+                statistics.mean(row_seconds(each, rows)) for each in (other, Path(__file__).parents[2])
+            )
             desk.close_programs()
-            print(f"{kind}: a row takes {ours:.2f} s, and {theirs:.2f} s in {other}: {ours / theirs:.2f}x", flush=True)
+            print(
+                f"{kind}: a row takes {ours:.2f} s, and {theirs:.2f} s in {other}: {ours / theirs:.2f}x",
+                flush=True,
+            )
 
 
 def main() -> None:
@@ -95,7 +100,8 @@ def main() -> None:
                 f"{kind}: a replayed click {step.wall * 1000:.0f} ms, stock RapidOCR {stock.wall * 1000:.0f} ms: "
                 f"{step.wall / stock.wall:.3f}x (target: at most {_TARGET}x); {step.cpu / stock.cpu:.3f}x by CPU time "
                 f"({step.cpu * 1000:.0f} ms). The first click of the run: {stopwatch.costs[0].wall * 1000:.0f} ms"
-            )    return None
+            )
+    return None
 
 
 if __name__ == "__main__":
