@@ -6,16 +6,15 @@ A step is timed from being reached to being over: looking, the last check, the j
 A row is eight steps on a form that behaves: three fields, a checkbox, Save, its message and a number read from that.
 """
 
-import itertools
-import subprocess
-from pathlib import Path
-from tests.flows import ledger
 import argparse
 import asyncio
+import itertools
 import os
 import statistics
+import subprocess
 import tempfile
 import time
+from pathlib import Path
 
 from pointsay.bootstrap import Services
 from pointsay.flows.flow import Flow, FlowStep
@@ -24,6 +23,7 @@ from pointsay.flows.observer import FlowObserver, HalfDone, RunPosition
 from pointsay.flows.plan import Plan, Record
 from pointsay.flows.run import Run
 from resources.benchmarks.reading import Cost, stock_costs
+from tests.flows import ledger
 from tests.support.desk import open_desk
 
 _STEPS = {"click Save": "save", "click Cancel": "cancel"}
