@@ -13,8 +13,11 @@ from pointsay.control.preview import Preview
 from pointsay.control.summaries import shortened
 from pointsay.errors import BadInput, PointsayError, Stopped
 from pointsay.grounding.result import Result
+from pointsay.language.completion import ending_of
+from pointsay.language.kinds import understood
 from pointsay.language.parser import parse_line
 from pointsay.language.step import Step
+from pointsay.perception.elements import INPUTS
 from pointsay.runner import (
     Answer,
     Approve,
@@ -64,6 +67,9 @@ class Session(Prompter):
         self.tone: Tone = ""
         self.correction: Correction | None = None
         self.hints: tuple[Result, ...] = ()  # the best guesses so far, while the person types
+        self.understood = ""  # what the line has been taken for, or why it cannot be taken
+        self.is_refused = False
+        self.ending = ""  # what would complete the line to a label on the screen
         self.hint_scene: Scene | None = None
         self.menu_has_keys = False  # one is open now, so Enter would go to it and not to us
         self.listeners: list[Callable[[], None]] = []
@@ -94,7 +100,7 @@ class Session(Prompter):
         if self.phase == "acting":
             return
         self._abandon()
-        self.line, self.menu_has_keys = line, False
+        self.line, self.menu_has_keys, self.ending = line, False, ""
         self._show("idle")
         if not self._hinting or self._hinting.done():
             self._hinting = asyncio.ensure_future(self._hint())
@@ -200,7 +206,7 @@ class Session(Prompter):
     def _show(self, phase: Phase, message: str = "", tone: Tone = "") -> None:
         self.phase, self.message, self.tone = phase, message, tone
         if phase != "idle" or not self.line:
-            self.hints = ()
+            self.hints, self.understood, self.ending = (), "", ""
         for listener in list(self.listeners):
             listener()
 
@@ -209,17 +215,34 @@ class Session(Prompter):
         hinted = None
         while self.phase == "idle" and self.line and self.line != hinted:
             hinted = self.line
-            hints: tuple[Result, ...] = ()
-            with contextlib.suppress(PointsayError):  # half a sentence; Enter will say what is wrong
-                hints = await asyncio.to_thread(self._guess, hinted)
-            if self.phase == "idle" and self.line:
-                self.hints = hints
-                self._show("idle", self.message, self.tone)
+            steps, refusal = await asyncio.to_thread(_steps_in, hinted)
+            self._show_hint(", then ".join(map(understood, steps)) or refusal, bool(refusal))
+            with contextlib.suppress(PointsayError):  # Enter will say what is wrong
+                self.hints, ending = await asyncio.to_thread(self._guess, hinted, steps[:1])
+                self.ending = ending if self.line == hinted else ""
+                self._show_hint(self.understood, self.is_refused)
 
-    def _guess(self, line: str) -> tuple[Result, ...]:
-        menu = self.menu.scene if self.menu else None
+    def _show_hint(self, words: str, is_refused: bool) -> None:
+        if self.phase == "idle" and self.line:
+            self.understood, self.is_refused = words, is_refused
+            self._show("idle", self.message, self.tone)
+        else:
+            self.hints, self.ending = (), ""
+
+    def _guess(self, line: str, steps: list[Step]) -> tuple[tuple[Result, ...], str]:
+        menu, offline = self.menu.scene if self.menu else None, self._services.offline
         self.hint_scene = scene = menu or self.controller.scene_capture.likely_scene(self.hint_scene)
-        self._services.offline.read(scene)
-        words = parse_line(line)[0].steps[0].descriptions
-        results = (self._services.offline.find(each, scene) for each in words)
-        return tuple(result for result in results if result.status != "not_found")
+        elements = [each for each in offline.read(scene).elements if not each.role.is_container]
+        labels = (
+            each.label or each.name if each.role in INPUTS else each.text or each.name for each in elements
+        )
+        results = (offline.find(words, scene) for step in steps for words in step.descriptions)
+        return tuple(each for each in results if each.status != "not_found"), ending_of(line, labels)
+
+
+def _steps_in(line: str) -> tuple[list[Step], str]:
+    """Or else why the line is refused."""
+    try:
+        return [step for clause in parse_line(line) for step in clause.steps], ""
+    except BadInput as error:
+        return [], str(error)

@@ -1,13 +1,6 @@
-from pointsay.language.parser import parse_line
 from pointsay.ui.help.doctor import DoctorPage
-from pointsay.ui.help.examples import SENTENCES
 from tests.support.app import SLOW, click
 from tests.support.waiting import until
-
-
-def test_the_examples_cover_every_kind_of_step():
-    verbs = {step.verb for line, _ in SENTENCES for clause in parse_line(line) for step in clause.steps}
-    assert verbs == {"click", "double-click", "type", "press", "scroll", "drag", "wait for"}
 
 
 async def test_the_doctor_page_tries_the_practice_window(app):

@@ -18,6 +18,7 @@ from pointsay.language.step import MASK, Step
 from pointsay.screen.geometry import Box
 
 THUMBNAIL_SIZE = (192, 120)
+_MOST_SHRINKING = 3
 _LONGEST_DETAIL = 8000
 
 
@@ -134,13 +135,26 @@ def _shortened(value: Any) -> Any:
     return value[:_LONGEST_DETAIL] if isinstance(value, str) else value
 
 
+def _thumbnail_area(preview: Preview) -> Box:
+    """Round the target, with the label that it was named by: one empty field looks like another."""
+    target, whole, (width, height) = preview.targets[0], preview.scene.frame.box, THUMBNAIL_SIZE
+    area = Box.around(target.point, 16)
+    labels = (each.box for each in preview.landmarks or () if each.is_named)
+    label = min(labels, key=lambda box: area.union(box).area, default=None)
+    if label and (both := area.union(label).grown(8)).width <= _MOST_SHRINKING * width:
+        area = both if both.height <= _MOST_SHRINKING * height else area
+    factor = max(area.width / width, area.height / height, 1)
+    width, height = round(width * factor), round(height * factor)
+    left = max(0, min(area.centre.x - width // 2, whole.width - width))
+    top = max(0, min(area.centre.y - height // 2, whole.height - height))
+    return Box(left, top, left + width, top + height)
+
+
 def _thumbnail(preview: Preview) -> bytes:
-    frame, (width, height) = preview.scene.frame, THUMBNAIL_SIZE
+    frame = preview.scene.frame
     if preview.targets:
-        x, y = preview.targets[0].point
-        left = max(0, min(x - width // 2, frame.box.width - width))
-        top = max(0, min(y - height // 2, frame.box.height - height))
-        picture = marked(frame.image, preview.results[:1], Box(left, top, left + width, top + height))
+        picture = marked(frame.image, preview.results[:1], _thumbnail_area(preview))
+        picture.thumbnail(THUMBNAIL_SIZE)
     else:
         window = preview.window and frame.box_to_image(preview.window.box).intersection(frame.box)
         picture = frame.image.crop(window or frame.box)

@@ -93,7 +93,7 @@ class AppContext(QObject):
 
     async def save_habits(self) -> None:
         window_state = self.window.window_state
-        window_state.geometry = bytes(self.window.saveGeometry().toBase64().data()).decode()
+        window_state.geometry = self.window.geometry_text()
         window_state.monitor = self.live.monitor
         await asyncio.to_thread(save_habits, window_state)
 

@@ -100,6 +100,7 @@ class MainPresenter:
 
     def welcome(self) -> Welcome:
         """Begin the tour, unless it is under way."""
+        self.window.set_compact(False)
         self.window.open_tab("Control")
         if not self._welcome:
             self._welcome = Welcome(self.context)

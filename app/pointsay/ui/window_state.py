@@ -15,6 +15,8 @@ class WindowState:
     geometry: str = ""  # Qt's own record of the size and place, in base64
     monitor: str = ""  # the name of the one to look at; "" for all
     welcomed: bool = False
+    other_geometry: str = ""  # of the shape that is not in use
+    compact: bool = False
 
 
 def habits_path() -> Path:

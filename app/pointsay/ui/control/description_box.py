@@ -1,21 +1,26 @@
 """The box that a description is typed into, in the window and in the quick bar."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, QRect, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit
 
+from pointsay.ui import theme
 from pointsay.ui.preview.pane import arrow_step
 
 if TYPE_CHECKING:
     from pointsay.session import Session
 
+_PADDING = 8
 _LONGEST = 200_000  # above what a sentence may be, so that a long paste is refused and not cut
 
 
 class DescriptionBox(QLineEdit):
-    """Enter previews, Enter again acts, Esc cancels, digits pick, arrows move the point or recall a line."""
+    """Enter previews, Enter again acts, Esc cancels, digits pick, arrows move the point or recall a line.
+
+    Tab takes the faint ending that completes a label.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -26,7 +31,7 @@ class DescriptionBox(QLineEdit):
         self.setProperty("kind", "prompt")
         self.setMaxLength(_LONGEST)
         self.setAccessibleName("What to do")
-        self.setPlaceholderText("Describe something on your screen, like: the Save button")
+        self.setPlaceholderText("Say what to do, like: click the Save button")
 
     def attach(self, session: "Session") -> None:
         self._session = session
@@ -44,6 +49,30 @@ class DescriptionBox(QLineEdit):
         if self.text() != self._session.line:
             self._recalled = -1
             self.setText(self._session.line)
+        self.update()
+
+    @property
+    def ending(self) -> str:
+        is_at_end = self.cursorPosition() == len(self.text()) and not self.hasSelectedText()
+        return self._session.ending if self._session and is_at_end else ""
+
+    def event(self, event: QEvent) -> bool:
+        is_key = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
+        if (
+            is_key and cast(QKeyEvent, event).key() == Qt.Key.Key_Tab and self.ending
+        ):  # else it moves the focus
+            self.insert(self.ending)
+            return True
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.ending:
+            caret = self.cursorRect()
+            room = QRect(caret.center().x() + 1, 0, self.width() - caret.right() - _PADDING, self.height())
+            with QPainter(self) as painter:
+                painter.setPen(QColor(theme.colours().muted))
+                painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, self.ending)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         session, key, step = self._session, event.key(), arrow_step(event)

@@ -11,9 +11,7 @@ if TYPE_CHECKING:
     from pointsay.session import Session
     from pointsay.ui.app_context import AppContext
 
-_EXAMPLES = (
-    'For example: the Save button  ·  type "Hello" into the Name field  ·  press ctrl+s  ·  scroll down'
-)
+_EXAMPLES = "For example: the Save button  ·  choose Germany in Country  ·  tick Newsletter  ·  File > Print"
 
 
 class SessionBar(PreviewBar):
@@ -25,7 +23,7 @@ class SessionBar(PreviewBar):
         super().__init__(self.secret, self.confirm, self.cancel)
         for control in (self.secret, self.confirm, self.cancel):
             control.hide()
-        self.show_words("Say what to click. You see it before anything happens.", _EXAMPLES)
+        self.show_words("Say what to do. You see it before anything happens.", _EXAMPLES)
 
     def attach(self, context: "AppContext") -> None:
         session = context.session
@@ -60,13 +58,18 @@ class SessionBar(PreviewBar):
         elif session.message:
             held = "A menu is open and has the keyboard. Click here to go on; Pointsay will open it again."
             self.show_words(session.message, held if session.menu_has_keys else "", session.tone)
-        elif session.hints:
-            target = session.hints[0].target
-            self.show_words(
-                f"Perhaps {summaries.about(target)}" if target else "Several things fit so far",
-                "Enter shows the point.",
+        elif session.understood and session.is_refused:
+            self.show_words("Not a step yet.", session.understood)
+        elif session.understood:
+            target = session.hints[0].target if session.hints else None
+            guess = (
+                f"Perhaps {summaries.about(target)}. "
+                if target
+                else "Several things fit so far. " * bool(session.hints)
             )
+            keys = f"{'Tab completes the label. ' * bool(session.ending)}Enter shows it first."
+            self.show_words(summaries.shortened(session.understood, 200), guess + keys)
         elif session.line:
             self.show_words("Press Enter to see the point.", _EXAMPLES)
         else:
-            self.show_words("Say what to click. You see it before anything happens.", _EXAMPLES)
+            self.show_words("Say what to do. You see it before anything happens.", _EXAMPLES)

@@ -33,6 +33,7 @@ class ControlTab(QWidget):
         self._refresh_button.hide()
         self._context: AppContext | None = None
         self._entered_early = False
+        self._shown: object = None
         self.box.returnPressed.connect(self._enter)
         asking = row(self.box, self._refresh_button, stretch=self.box)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=12)
@@ -40,7 +41,8 @@ class ControlTab(QWidget):
         main.setStretchFactor(self.table, 1)
         splitter.addWidget(framed(main))
         self.side = column(self.log, stretch=self.log, spacing=12)
-        splitter.addWidget(framed(self.side))
+        self.side_panel = framed(self.side)
+        splitter.addWidget(self.side_panel)
         splitter.setStretchFactor(0, 1)
         splitter.setSizes([800, 310])
         self.setLayout(column(splitter, margin=12))
@@ -87,12 +89,18 @@ class ControlTab(QWidget):
         session, live = self._context.session, self._context.live
         self.table.show_table(session.preview.table if session.preview else None)
         if session.preview:
+            from pointsay.control.preview import area_of
+
             self.pane.show_frame(session.preview.scene.frame)
+            if session.correction is not self._shown:  # a point that is being moved must not move the picture
+                self.pane.follow(area_of(session.preview))
             self.pane.show_marks(marks_for(session.preview.results), pointing=bool(session.preview.results))
         else:
             self.pane.empty_text = live.problem or "Your screen shows here."
             self.pane.show_frame(live.frame, live.covered)
+            self.pane.follow(live.front)
             self.pane.show_marks(marks_for(session.hints, faint=True))
+        self._shown = session.correction
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         session = self._context and self._context.session

@@ -4,24 +4,15 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFormLayout, QScrollArea
 
+from pointsay.language.kinds import examples
 from pointsay.ui.widgets import framed, label
 
 if TYPE_CHECKING:
     from pointsay.ui.app_context import AppContext
 
-SENTENCES = (
-    ("the blue Save button", "Anything that you describe is clicked"),
-    ("the gear icon at the top right", "By look and place"),
-    ("Delete in the row for 1043", "By what is next to it"),
-    ("double-click report.txt", "Also right-click, middle-click, hover over"),
-    ('type "Ada" into the Name field', "Replaces the text of a one-line field"),
-    ('type "Dear Ada,"', "Types where the caret is"),
-    ('type secret "1234"', "Keeps the text out of the log"),
-    ("press ctrl+s", "A key or a shortcut"),
-    ("scroll down 5 in the list", "Also up, left and right"),
-    ("drag report.txt to the bin", ""),
-    ("wait for Saved", "Or: wait 2s"),
-    ("File, then Save As", "Several steps, each shown before it is done"),
+DESCRIPTIONS = (
+    ("the gear icon at the top right", "Name a thing by its words, look and place"),
+    ("Delete in the row for 1043", "Or by what is next to it"),
 )
 
 
@@ -30,6 +21,7 @@ class ExamplesPage(QScrollArea):
         super().__init__(widgetResizable=True)
         keys = (
             ("Enter", "Shows the point; Enter again does it"),
+            ("Tab", "Completes a label that is on the screen"),
             ("Esc", "Cancels"),
             ("1 to 9", "Picks one of several things that fit"),
             ("Arrow keys", "Move the point, or bring back an earlier sentence"),
@@ -39,6 +31,6 @@ class ExamplesPage(QScrollArea):
         )
         form = QFormLayout(horizontalSpacing=24, verticalSpacing=7)
         form.setContentsMargins(16, 14, 16, 14)
-        for words, meaning in (*SENTENCES, ("", ""), *keys):
+        for words, meaning in (*examples(), *DESCRIPTIONS, ("", ""), *keys):
             form.addRow(label(words, "heading"), label(meaning, "muted", wrap=True))
         self.setWidget(framed(form, "card"))

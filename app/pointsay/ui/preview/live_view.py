@@ -11,6 +11,7 @@ from pointsay.errors import PointsayError
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box
 from pointsay.screen.scene import Monitor
+from pointsay.screen.stacking import front_program
 
 if TYPE_CHECKING:
     from pointsay.control.scene_capture import SceneCapture
@@ -19,6 +20,7 @@ _BRISK_SECONDS = 0.1
 _IDLE_SECONDS = 0.3
 _IDLE_SHARE = 0.02  # of a core, at most, on looks that find nothing new
 _MONITOR_SECONDS = 2.0
+_MARGIN = 24
 
 
 class LiveView(QObject):
@@ -29,6 +31,7 @@ class LiveView(QObject):
         super().__init__()
         self.frame: Frame | None = None
         self.covered: list[Box] = []
+        self.front: Box | None = None  # where in `frame` the program in front is
         self.problem = ""
         self.monitors: list[Monitor] = []
         self.monitor = ""  # the name of the one to look at; "" for all
@@ -63,15 +66,21 @@ class LiveView(QObject):
             alarm.cancel()
 
     async def _refresh(self) -> bool:
-        before = (self.frame, self.covered, self.problem)
+        before = (self.frame, self.covered, self.front, self.problem)
         try:
             await self._follow_monitors()
             frame, parts = await asyncio.to_thread(self._scene_capture.glance)
             self.frame, self.problem = frame, ""
             self.covered = [frame.box_to_image(part) for part in parts] if frame else []
+            window = front_program(await asyncio.to_thread(self._scene_capture.windows)) if frame else None
+            self.front = (
+                frame.box_to_image(window.box).grown(_MARGIN).intersection(frame.box)
+                if frame and window and window.box.area
+                else None
+            )
         except PointsayError as error:
             self.frame, self.problem, self._monitors_due = None, str(error), 0
-        is_new = before != (self.frame, self.covered, self.problem)
+        is_new = before != (self.frame, self.covered, self.front, self.problem)
         if is_new:
             self.changed.emit()
         return is_new

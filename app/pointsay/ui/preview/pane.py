@@ -58,6 +58,8 @@ class ScreenPane(QWidget):
         self._covered: Sequence[Box] = ()
         self._zoom = 1.0
         self._zoomed_for_rivals = False
+        self._followed: Box | None = None
+        self._is_steered = False  # the person has zoomed or panned since the followed area changed
         self._centre = QPointF()
         self._grip: QPointF | None = None
         self._drawn: tuple[QImage, Box] | None = None
@@ -67,7 +69,7 @@ class ScreenPane(QWidget):
         self.setMinimumSize(320, 180)
         tools = (
             named(button("−", lambda: self.zoom_by(1 / _ZOOM_STEP), "quiet", "Zoom out"), "Zoom out"),
-            button("Fit", self.fit, "quiet", "Show the whole picture"),
+            button("Fit", self._show_whole, "quiet", "Show the whole picture"),
             named(button("+", lambda: self.zoom_by(_ZOOM_STEP), "quiet", "Zoom in"), "Zoom in"),
         )
         for tool in tools:
@@ -85,7 +87,7 @@ class ScreenPane(QWidget):
         self.frame, self._covered = frame, covered
         self._tools.setVisible(frame is not None)
         if resized:
-            self._drawn, self._zoom = None, 1.0
+            self._drawn, self._zoom, self._followed = None, 1.0, None
         self._redraw()
 
     def show_marks(self, marks: Sequence[Marker], *, pointing: bool = False) -> None:
@@ -103,6 +105,12 @@ class ScreenPane(QWidget):
         self._zoom, self._zoomed_for_rivals = 1.0, False
         self._redraw()
 
+    def follow(self, area: Box | None) -> None:
+        """Keep `area` filling the pane. The person's own zoom stands until it changes."""
+        if area != self._followed:
+            self._followed, self._is_steered = area, False
+            self._show_followed()
+
     def show_area(self, area: Box) -> None:
         """Zoom so that `area` fills the pane, but not beyond its true size."""
         self.fit()
@@ -114,7 +122,7 @@ class ScreenPane(QWidget):
         """Zoom so that what is under `anchor` stays there."""
         if not self.frame:
             return
-        focus = self._focus()
+        focus, self._is_steered = self._focus(), True
         anchor = anchor or (self.to_widget(focus) if focus else QRectF(self.rect()).center())
         held = (anchor - self.offset) / self.scale
         self._zoom = max(1.0, self._zoom * min(factor, _LARGEST_SCALE / self.scale))
@@ -143,6 +151,16 @@ class ScreenPane(QWidget):
             min(max(int(place.x()), 0), box.right - 1), min(max(int(place.y()), 0), box.bottom - 1)
         )
 
+    def _show_followed(self) -> None:
+        if self._followed and self.frame:
+            self.show_area(self._followed)
+        else:
+            self.fit()
+
+    def _show_whole(self) -> None:
+        self._is_steered = True
+        self.fit()
+
     def _frame_rivals(self, boxes: Sequence[Box]) -> None:
         """Zoom in on numbered rivals so that they can be told apart, and out again when they are gone."""
         if boxes and self.frame and (self._zoom == 1 or self._zoomed_for_rivals):
@@ -154,7 +172,7 @@ class ScreenPane(QWidget):
             self._zoomed_for_rivals = True
             self._redraw()
         elif self._zoomed_for_rivals:
-            self.fit()
+            self._show_followed()
 
     def _focus(self) -> ImagePoint | None:
         return next((mark.point for mark in reversed(self.marks) if mark.point), None)
@@ -253,6 +271,8 @@ class ScreenPane(QWidget):
         self._tools.move(
             self.width() - self._tools.width() - _GAP, self.height() - self._tools.height() - _GAP
         )
+        if self._followed and not self._is_steered:
+            self._show_followed()
         self._redraw()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -281,7 +301,7 @@ class ScreenPane(QWidget):
         elif event.text() in ("+", "=", "-"):
             self.zoom_by(1 / _ZOOM_STEP if event.text() == "-" else _ZOOM_STEP)
         elif event.text() == "0":
-            self.fit()
+            self._show_whole()
         else:
             super().keyPressEvent(event)
 
