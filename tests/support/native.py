@@ -87,6 +87,10 @@ class NativeDesk:
         self._programs[-1].callback(target.disconnect)
         return target
 
+    def close_with_program(self, thing):
+        """With the one that was started last."""
+        self._programs[-1].callback(thing.close)
+
     def launch_pointsay(self):
         """Open Pointsay's window. Returns a function that does a sentence and gives what the window then says."""
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}

@@ -132,7 +132,7 @@ class Target:
         return f"{what} {name or ''} {details or ''}; the last events were {self.events[-12:]}"
 
 
-class _Line:
+class Line:
     """Questions and answers as lines of JSON."""
 
     end = b"\n"
@@ -162,7 +162,7 @@ class _Line:
         return json.loads(message)
 
 
-class _DevToolsLine(_Line):
+class _DevToolsLine(Line):
     end = b"\0"
     _calls = 0
 
@@ -193,7 +193,10 @@ class _DevToolsLine(_Line):
 
 
 def start_target(desk, kind, scale, at):
-    process, line = _start_chromium(desk, scale) if kind == "chromium" else _start_script(desk, kind, scale)
+    if kind == "chromium":
+        process, line = start_chromium(desk, _PROGRAMS / "form.html", f"--force-device-scale-factor={scale}")
+    else:
+        process, line = _start_script(desk, kind, scale)
     target = Target(desk, kind, process, line)
     desk.arrange(target, at)
     line.ask("painted")
@@ -210,12 +213,11 @@ def _start_script(desk, kind, scale):
         listener.settimeout(START_SECONDS)
         env |= {"PYTHONDONTWRITEBYTECODE": "1"}
         process = desk.start(*command, listener.getsockname()[1], env=env, stderr=None)
-        return process, _Line(listener.accept()[0])
+        return process, Line(listener.accept()[0])
 
 
-def _start_chromium(desk, scale):
-    flags = _CHROMIUM_FLAGS.split()
-    flags += [f"--force-device-scale-factor={scale}", f"--app={(_PROGRAMS / 'form.html').as_uri()}"]
+def start_chromium(desk, page, *more_flags):
+    flags = [*_CHROMIUM_FLAGS.split(), *more_flags, f"--app={page.as_uri()}"]
     # The debugging pipe is descriptors 3 and 4.
     script = 'exec chromium --user-data-dir="$HOME/profile" "$@" 3<&0 4<&0 </dev/null'
     ours, theirs = socket.socketpair()

@@ -7,18 +7,20 @@ from typing import Literal
 from pointsay.bootstrap import Services
 from pointsay.control.summaries import name_of, shortened
 from pointsay.grounding import screen_text
+from pointsay.grounding.controls import among_controls, past_caption
 from pointsay.grounding.memory.store import SOURCE as MEMORY
 from pointsay.grounding.result import DOUBT, Candidate, Locator, Result
 from pointsay.grounding.strictness import Match, Wanted, judged, match_of
 from pointsay.grounding.values import cells_named
 from pointsay.llm.errors import ModelError
-from pointsay.perception.elements import Reading, Role
+from pointsay.perception.elements import INPUTS, TOGGLES, Reading, Role
 from pointsay.runner.collaborators import Guard, TargetStore
 from pointsay.screen.scene import Scene, Window
 from pointsay.screen.stacking import front_program, same_program, window_of
 
-Purpose = Literal["act", "type", "point", "read", "see"]
+Purpose = Literal["act", "type", "tick", "set", "point", "read", "see"]
 """To `see` something, any number of it will do, but only in its very words."""
+_CONTROLS = {"tick": TOGGLES, "set": (*INPUTS, Role.SLIDER, *TOGGLES)}  # these come before other things
 
 
 @dataclass(frozen=True)
@@ -37,16 +39,18 @@ class Finder:
         reading = await asyncio.to_thread(self.services.offline.read, scene)
         wanted = Wanted(
             description,
-            to_act_on=self.purpose in ("act", "type"),
+            to_act_on=self.purpose in ("act", "type", *_CONTROLS),
             to_type_in=self.purpose == "type",
             was_exact=self.store.was_exact(description),
         )
         guess = await asyncio.to_thread(self._known, wanted, scene, reading)
         guess = guess or await self._guess(description, scene)
+        if roles := _CONTROLS.get(self.purpose):
+            guess = among_controls(wanted, guess, reading, roles)
         result = await asyncio.to_thread(self._judged, wanted, guess, scene, reading)
         if self.is_watched and guess.status != "not_found" and result.status == "not_found":
             return replace(guess, note=result.note, details={**guess.details, DOUBT: True})
-        return result
+        return await asyncio.to_thread(past_caption, result, scene, reading, roles) if roles else result
 
     async def _guess(self, description: str, scene: Scene) -> Result:
         try:

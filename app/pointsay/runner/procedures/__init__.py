@@ -10,6 +10,7 @@ from pointsay.language.step import Step, Verb
 from pointsay.runner.attempt import Attempt
 from pointsay.runner.finder import Purpose
 from pointsay.runner.procedures import pointing, reading, saving_tables, scrolling, typing, waiting
+from pointsay.runner.procedures.controls import steps as controls
 from pointsay.runner.step_result import Done
 
 
@@ -32,6 +33,8 @@ _PROCEDURES: dict[Verb, Procedure] = {
     "open": Procedure(pointing.click_instead),
     "type": Procedure(typing.type_text, "type"),
     "clear": Procedure(typing.clear, "type"),
+    "tick": Procedure(controls.tick, "tick"),
+    "untick": Procedure(controls.tick, "tick"),
     "scroll": Procedure(scrolling.scroll, "point"),
     "wait": Procedure(waiting.wait),
     "wait for": Procedure(waiting.wait_for),

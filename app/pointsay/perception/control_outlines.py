@@ -1,0 +1,36 @@
+"""What is drawn beside a caption, for a control that the reading did not tell by its face or did not link to it."""
+
+import cv2
+import numpy as np
+
+from pointsay.perception.boxes import Pixels, crop
+from pointsay.screen.geometry import Box
+
+_INK = 10  # levels of colour from the paper
+_FARTHEST = 30  # lines of text, from a caption to its control
+
+
+def outline_beside(pixels: Pixels, caption: Box, within: Box, texts: list[Box], unit: float) -> Box | None:
+    """The first shape that is no text, to the right of `caption` or else just under it."""
+    paper = np.median(crop(pixels, caption.grown(2).intersection(within) or caption).reshape(-1, 3), axis=0)
+    patch = crop(pixels, within)
+    ink = cv2.absdiff(patch, np.full_like(patch, paper.astype(np.uint8))).max(axis=2) > _INK
+    joined = cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_CLOSE, np.ones((2, 2), np.uint8))
+    boxes = [
+        Box(x, y, x + width, y + height).moved(within.left, within.top)
+        for x, y, width, height, _ in cv2.connectedComponentsWithStats(joined)[2][1:].tolist()
+        if min(width, height) >= 0.6 * unit
+    ]
+    boxes = [box for box in boxes if not box.contains(caption.centre)]
+    line = Box(caption.right, caption.top, caption.right + round(_FARTHEST * unit), caption.bottom)
+    beneath = Box(
+        caption.left, caption.bottom, caption.left + round(unit), caption.bottom + round(2.2 * unit)
+    )
+    right = [
+        box for box in boxes if box.left >= caption.right and box.intersection(line.grown(round(unit / 3)))
+    ]
+    under = [box for box in boxes if box.top >= caption.bottom - 2 and box.intersection(beneath)]
+    firsts = [*sorted(right, key=lambda box: box.left)[:1], *sorted(under, key=lambda box: box.top)[:1]]
+    shapes = [box for box in firsts if not any(box.share_inside(text.grown(2)) > 0.8 for text in texts)]
+    is_far = len(shapes) == 2 and shapes[0].left - caption.right > 12 * unit
+    return shapes[is_far] if shapes else None
