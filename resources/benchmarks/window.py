@@ -1,8 +1,10 @@
 """The window: start-up, stalls of the UI thread, idle CPU, and memory over many steps.
 
-Run `python -m resources.benchmarks.window [STEPS]` on a quiet machine. It uses the tests' virtual desktop.
+Run `python -m resources.benchmarks.window [STEPS] [--size 3840x2160] [--only-steps]` on a quiet machine.
+It uses the tests' virtual desktop.
 """
 
+import argparse
 import asyncio
 import os
 import statistics
@@ -38,7 +40,7 @@ def start_up(desk):
         for _ in range(7)
     ]
     bare, ours = (statistics.median(each) for each in zip(*pairs, strict=True))
-    print(f"window up: {ours:.2f} s, {ours / bare:.1f}x a bare PySide6 window (target: at most 3x)")
+    print(f"window up: {ours:.2f} s, {ours / bare:.1f}x a bare PySide6 window")
 
 
 def idle(desk):
@@ -52,10 +54,10 @@ def idle(desk):
         process = psutil.Process(desk.start(*POINTSAY, env=CACHE).pid)
         window = wait_until(lambda: next((each for each in desk.windows() if each.own), None))
         wait_until(lambda: share_of_a_core(2) < 0.2, 120)
-        print(f"still screen: {share_of_a_core():.1%} of a core (target: under 5%)")
+        print(f"still screen: {share_of_a_core():.1%} of a core")
         desk.run("xdotool", "windowminimize", "--sync", window.id)
         time.sleep(2)
-        print(f"minimised: {share_of_a_core():.1%} of a core (target: none)")
+        print(f"minimised: {share_of_a_core():.1%} of a core")
 
 
 async def many_steps(desk, steps):
@@ -86,25 +88,29 @@ async def many_steps(desk, steps):
         beating.cancel()
     tenth = max(steps // 10, 1)
     early, late = statistics.median(sizes[tenth : 2 * tenth]), statistics.median(sizes[-tenth:])
-    print(f"longest stall of the UI thread while grounding: {longest * 1000:.0f} ms (target: at most 50)")
-    print(
-        f"resident over {steps} steps: peak {max(sizes):.0f} MB (target: under 600), end {late / early:.2f}x the start"
-    )
+    print(f"longest stall of the UI thread while grounding: {longest * 1000:.0f} ms")
+    print(f"resident over {steps} steps: peak {max(sizes):.0f} MB, end {late / early:.2f}x the start")
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("steps", type=int, nargs="?", default=500)
+    parser.add_argument("--size", default="1920x1080", help="of the desktop")
+    parser.add_argument("--only-steps", action="store_true", help="leave out starting and idling")
+    options = parser.parse_args()
     tuning.use_one_heap()
-    with tempfile.TemporaryDirectory() as home, open_desk() as desk:
+    with tempfile.TemporaryDirectory() as home, open_desk(tuple(map(int, options.size.split("x")))) as desk:
         os.environ.update(desk.variables, POINTSAY_HOME=home)
-        start_up(desk)
-        idle(desk)
+        if not options.only_steps:
+            start_up(desk)
+            idle(desk)
         from PySide6.QtWidgets import QApplication
 
         from tests.support.app import QtLoop
 
         QApplication.setApplicationName("Pointsay")
         with asyncio.Runner(loop_factory=QtLoop) as runner:
-            runner.run(many_steps(desk, int(sys.argv[1]) if sys.argv[1:] else 500))
+            runner.run(many_steps(desk, options.steps))
         QApplication.instance().shutdown()
 
 

@@ -1,10 +1,11 @@
 """Faces: smooth areas with the outline of a rectangle, a pill or a disc. Controls and panels have them."""
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from pointsay.perception.boxes import Pixels, areas, sizes, unstack
+from pointsay.perception.boxes import Boxes, Indices, Pixels, areas, sizes, unstack
 from pointsay.perception.pixels.edges import Parts
 from pointsay.screen.geometry import Box
 
@@ -12,6 +13,9 @@ Colour = tuple[int, int, int]
 
 _ALONG = np.linspace(0.2, 0.8, 12)  # where each side is sampled, clear of rounded corners
 _INSETS = np.array([0.0, 0.03, 0.07, 0.12])  # how far in, as shares of the shorter side
+_CORNER = 0.09  # the same, for the corners
+_LEAST = 0.55  # a face's shortest side, in units
+_BARE, _SOLID = 0.2, 0.5  # how much of its box a face fills, and a solid one
 
 
 class FilledRegion(NamedTuple):
@@ -28,8 +32,8 @@ class FilledRegion(NamedTuple):
 def find_faces(pixels: Pixels, parts: Parts, unit: int) -> list[FilledRegion]:
     """`parts` are the surfaces between the borders."""
     width, height = sizes(parts.boxes)
-    least = 0.55 * unit
-    chosen = np.flatnonzero((width >= least) & (height >= least) & (parts.counts >= 0.2 * width * height))
+    least = _LEAST * unit
+    chosen = np.flatnonzero((width >= least) & (height >= least) & (parts.counts >= _BARE * width * height))
     boxes, own = parts.boxes[chosen], (chosen + 1)[:, None, None]
     left, top, right, bottom = (boxes[:, side, None, None] for side in range(4))
     short = np.minimum(right - left, bottom - top)
@@ -43,7 +47,7 @@ def find_faces(pixels: Pixels, parts: Parts, unit: int) -> list[FilledRegion]:
     support = np.array([hit.any(axis=2).mean(axis=1) for hit in hits])
     kept = (support.min(axis=0) >= 0.4) & (support.mean(axis=0) >= 0.75)
 
-    corner = (0.09 * short).astype(int)
+    corner = (_CORNER * short).astype(int)
     corners = sum(
         (parts.labels[y, x] == own)[:, 0, 0].astype(int)
         for y in (top + corner, bottom - 1 - corner)
@@ -55,7 +59,7 @@ def find_faces(pixels: Pixels, parts: Parts, unit: int) -> list[FilledRegion]:
     deepest = on_face.reshape(len(boxes), 8 * len(_ALONG)).argmax(axis=1)
     colours = samples.reshape(len(boxes), 8 * len(_ALONG), 3)[np.arange(len(boxes)), deepest]
     traits = np.array(
-        [np.asarray(corners) == 0, support.min(axis=0) >= 0.8, parts.counts[chosen] >= 0.5 * areas(boxes)]
+        [np.asarray(corners) == 0, support.min(axis=0) >= 0.8, parts.counts[chosen] >= _SOLID * areas(boxes)]
     )
     boxes[:, :2] = np.maximum(boxes[:, :2] - 1, 0)  # its first row and column count as edges
     faces = (
@@ -65,3 +69,18 @@ def find_faces(pixels: Pixels, parts: Parts, unit: int) -> list[FilledRegion]:
         )
     )
     return sorted(faces, key=FilledRegion.place)
+
+
+def leeway(parts: Parts, unit: int) -> tuple[Boxes, Indices]:
+    """The surfaces of a face's size, and how many pixels each can gain or lose without being judged differently."""
+    large = np.minimum(*sizes(parts.boxes)) >= _LEAST * unit
+    boxes, counts = parts.boxes[large], parts.counts[large]
+    nearest = np.minimum(*(np.abs(counts - share * areas(boxes)) for share in (_BARE, _SOLID)))
+    return boxes, nearest.astype(np.int64)
+
+
+def is_sampled(area: Box, surface: Box, unit: int) -> bool:
+    """Whether `find_faces` may look at a surface in this area."""
+    corners = surface.grown(-int(_CORNER * min(surface.width, surface.height)))
+    points = product((corners.left, corners.right - 1), (corners.top, corners.bottom - 1))
+    return area.share_inside(surface.grown(-3 - unit // 2)) < 1 or any(map(area.contains, points))

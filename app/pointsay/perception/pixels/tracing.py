@@ -7,7 +7,7 @@ import numpy as np
 from pointsay.perception.boxes import Boxes, Pixels, crop, enclose, shared, stack, unstack
 from pointsay.perception.pixels.changes import merged
 from pointsay.perception.pixels.edges import EDGE_REACH, Edges, find_edges, find_parts, text_height
-from pointsay.perception.pixels.filled_regions import FilledRegion, find_faces
+from pointsay.perception.pixels.face_tracking import MARGIN, FaceTracker
 from pointsay.perception.pixels.ruled_regions import add_ruled_faces
 from pointsay.perception.pixels.strokes import (
     LARGEST,
@@ -23,6 +23,7 @@ from pointsay.screen.geometry import Box
 # Sizes are in units, the height of a line of text.
 _EFFECT = 5  # how far from a changed pixel a straight line can come or go
 _CONTEXT = round(LARGEST) + 1  # how far from a mark the outline that it is part of can reach
+_CLEAN_REACH = 2  # in pixels: `EDGE_REACH` in a picture without noise
 _STROKES, _BORDERS, _LEVEL, _UPRIGHT = 1, 2, 4, 8
 
 
@@ -42,15 +43,15 @@ class Tracing:
         self._whole = Box(0, 0, pixels.shape[1], pixels.shape[0])
         self._noisy, self._across = edges.noisy, edges.across
         self._masks = np.zeros_like(edges.across)  # a bit for each of four masks
-        self._faces = find_faces(pixels, find_parts(~edges.borders, connectivity=4), unit)
-        self._solid = stack(face.box for face in self._faces if face.solid)
+        self._faces = FaceTracker(pixels, lambda _: ~edges.borders, unit)
+        self._solid = stack(face.box for face in self._faces.faces if face.solid)
         self._ringed = ringed_fields(self._solid, edges.across, unit)
         sliders = find_sliders(outlines, unit)
         marks = find_marks(edges, outlines, self._solid, self._ringed, unit)
         for bit, mask in (_bits(edges) | {_LEVEL: marks.level, _UPRIGHT: marks.upright}).items():
             self._masks |= mask & bit
         level, upright = find_rules(marks.level), find_rules(marks.upright)
-        faces = add_ruled_faces(self._faces, level, pixels, edges.across, unit)
+        faces = add_ruled_faces(self._faces.faces, level, pixels, edges.across, unit)
         plain, clutter, frames = map(_ordered, marks[:3])
         self.drawing = Drawing(unit, plain, clutter, faces, unstack(frames), sorted(sliders), level, upright)
 
@@ -58,63 +59,38 @@ class Tracing:
         """Follow `changes`, which led to `pixels`. False means that they reach too far, and this is spoilt."""
         if sum(self._grown(box, _EFFECT + _CONTEXT).area for box in changes) > 0.6 * self._whole.area:
             return False
-        changes = [self._clipped(box.grown(EDGE_REACH)) for box in changes]
+        changes = [self._clipped(box.grown(EDGE_REACH if self._noisy else _CLEAN_REACH)) for box in changes]
         for change in changes:
-            self._update_edges(pixels, change)
-        for change in merged(changes + self._update_faces(pixels, changes)):
+            self._update_faces(pixels, change)
+        for change in merged(changes + self._take_faces()):
             if not self._update_marks(pixels, change):
                 return False
             self._update_sliders(change)
-        faces = add_ruled_faces(self._faces, self.drawing.level_lines, pixels, self._across, self._unit)
+        faces = add_ruled_faces(self._faces.faces, self.drawing.level_lines, pixels, self._across, self._unit)
         self.drawing = replace(self.drawing, faces=faces)
         return True
 
-    def _update_edges(self, pixels: Pixels, change: Box) -> None:
+    def _update_faces(self, pixels: Pixels, change: Box) -> None:
+        before = self._smooth(self._clipped(change.grown(MARGIN)))
         view = self._clipped(change.grown(EDGE_REACH))
         edges, part = find_edges(crop(pixels, view), noisy=self._noisy), _relative(change, view)
         crop(self._across, change)[:] = crop(edges.across, part)
         for bit, mask in _bits(edges).items():
             self._store(bit, change, crop(mask, part))
+        self._faces.update(pixels, self._smooth, change, before)
 
-    def _update_faces(self, pixels: Pixels, changes: list[Box]) -> list[Box]:
+    def _smooth(self, area: Box) -> Pixels:
+        return np.asarray(crop(self._masks, area) & _BORDERS == 0).view(np.uint8)
+
+    def _take_faces(self) -> list[Box]:
         """Returns the faces that came or went, of those that have a say in what the marks are."""
-        for change in changes:
-            around = [
-                face.box for face in self._faces if change.share_inside(face.box.grown(EDGE_REACH)) == 1
-            ]
-            nearest = min(around, key=lambda box: box.area, default=self._whole)
-            view = self._clipped(nearest.union(change).grown(3))
-            if view == self._whole or not self._find_faces_in(view, pixels, change):
-                self._find_faces_in(self._whole, pixels, change)
-                break
-        solid = stack(face.box for face in self._faces if face.solid)
+        solid = stack(face.box for face in self._faces.faces if face.solid)
         ringed = ringed_fields(solid, self._across, self._unit)
-        others = {*unstack(solid)} ^ {*unstack(self._solid)}
+        others = () if np.array_equal(solid, self._solid) else {*unstack(solid)} ^ {*unstack(self._solid)}
         small = [box for box in others if max(box.width, box.height) <= 1.3 * _CONTEXT * self._unit]
         changed = [*small, *({*ringed} ^ {*self._ringed})]
         self._solid, self._ringed = solid, ringed
         return changed
-
-    def _find_faces_in(self, view: Box, pixels: Pixels, change: Box) -> bool:
-        """False, and nothing is done, if a surface that the change touches runs out of the view."""
-        parts = find_parts((crop(self._masks, view) & _BORDERS == 0).view(np.uint8), connectivity=4)
-        sides = zip(view, view.grown(-1), self._whole, strict=True)
-        inner = Box(*(side if side == end else within for side, within, end in sides))
-        touched = np.unique(crop(parts.labels, _relative(change.grown(1), view)))
-        surfaces = parts.boxes[touched[touched > 0] - 1] + _corner(view)
-        surfaces[:, :2] = np.maximum(surfaces[:, :2] - 1, 0)
-        if len(surfaces) and not _holds(inner, enclose(unstack(surfaces))):
-            return False
-        found = (
-            face._replace(box=face.box.moved(view.left, view.top))
-            for face in find_faces(crop(pixels, view), parts, self._unit)
-        )
-        self._faces = sorted(
-            [face for face in self._faces if not _holds(inner, face.box)]
-            + [face for face in found if _holds(inner, face.box)],
-            key=FilledRegion.place,
-        )
-        return True
 
     def _update_marks(self, pixels: Pixels, change: Box) -> bool:
         """Trace a wider and wider area, until all that turns out differently is well inside it."""
@@ -190,15 +166,6 @@ class Tracing:
 
 def _bits(edges: Edges) -> dict[int, Pixels]:
     return {_STROKES: edges.strokes, _BORDERS: edges.borders}
-
-
-def _holds(outer: Box, box: Box) -> bool:
-    return (
-        outer.left <= box.left
-        and outer.top <= box.top
-        and box.right <= outer.right
-        and box.bottom <= outer.bottom
-    )
 
 
 def _relative(box: Box, view: Box) -> Box:
