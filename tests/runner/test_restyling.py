@@ -47,7 +47,8 @@ def test_another_value_is_different(typed, shown, from_pixels):
 
 
 def test_missing_separators_are_a_style_only_if_they_go_missing_again():
-    assert likeness("Ann Lee", "AnnLee") is likeness("555-123-4567", "5551234567") is Likeness.THINNED
+    assert likeness("AB1 2CD", "AB12CD") is likeness("555-123-4567", "5551234567") is Likeness.THINNED
+    assert likeness("Newcastle upon Tyne", "NewcastleuponTyne") is Likeness.DIFFERENT
 
 
 def test_lookalikes_are_one_letter_only_in_a_picture():

@@ -12,7 +12,7 @@ _NEGATIONS = frozenset(
     "not no never cannot cant couldnt wasnt isnt hasnt wont nothing none 0 zero nicht kein keine pas aucun".split()  # noqa: SIM905
 )
 _FAILURES = frozenset("error errors failed failure unable invalid denied fehler erreur".split())  # noqa: SIM905
-_LOOKALIKES = str.maketrans("0i1|!,", "ollll.")
+_LOOKALIKES = str.maketrans("0iı1|!,", "olllll.")
 _NEGATION_REACH = 3  # words: could not be saved
 _KIND = r"message|text|label|notice|notification|banner|heading|title|dialog|window|page|popup|confirmation"
 

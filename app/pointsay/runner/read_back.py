@@ -45,6 +45,7 @@ class FieldReader:
 
     def __init__(self, services: Services, preview: Preview, target: Candidate | None) -> None:
         self.preview = preview
+        self.picture: Frame | None = None  # the last that was read
         self._services = services
         self._desktop = services.controller.desktop
         self._target = target
@@ -83,8 +84,8 @@ class FieldReader:
 
         def judge(lines: list[FieldLine]) -> Held:
             ends = (True, False) if at_once or at_rest else (from_start,)
-            return _best(
-                [_of_line(text, line, end) for line in lines or [FieldLine("", False)] for end in ends]
+            return best_of(
+                [held_in_line(text, line, end) for line in lines or [FieldLine("", False)] for end in ends]
             )
 
         def exactly(value: str) -> Held:
@@ -110,7 +111,9 @@ class FieldReader:
         def judge(lines: list[FieldLine]) -> Held:
             shown = " ".join(line.text for line in lines)
             ours, theirs = (_bare(without_lookalikes(plain(each))) for each in (text, shown))
-            if ours in theirs or any(_of_line(text, line, False).likeness is Likeness.SAME for line in lines):
+            if ours in theirs or any(
+                held_in_line(text, line, False).likeness is Likeness.SAME for line in lines
+            ):
                 return Held(Likeness.SAME, shown)
             is_near_miss = len(theirs) >= len(ours) / 2 and fuzz.partial_ratio(ours, theirs) >= _NEAR_MISS
             is_cut = len(ours) > len(theirs) > _CUT_LETTERS and ours.endswith(theirs[2 * _CUT_LETTERS :])
@@ -146,6 +149,7 @@ class FieldReader:
                 is_new = seen is None or changed_content(seen, now, seen.box) is not None
                 if is_new or (seen and now.image != seen.image):  # without its caret it may read better
                     seen, changed = now, began if is_new else changed
+                    self.picture = now
                     held = judge(await asyncio.to_thread(self._services.offline.reader.read_field, now))
             is_over = began - changed > _QUIET_SECONDS or began - start > _LONGEST_SECONDS
             if at_once or is_over or held.likeness is Likeness.SAME or held.is_partial:
@@ -172,10 +176,12 @@ class FieldReader:
         return whole if whole.likeness is not Likeness.DIFFERENT else closer
 
 
-def _of_line(text: str, line: FieldLine, from_start: bool) -> Held:
+def held_in_line(text: str, line: FieldLine, from_start: bool) -> Held:
     found = likeness(text, line.text, from_pixels=True)
     if line.is_faint and not text:
         return Held(Likeness.SAME)  # the hint of an empty field
+    if found is Likeness.THINNED and not any(map(str.isdigit, text)):  # digits stand too far apart to tell
+        return Held(Likeness.SAME if line.gaps >= plain(text).count(" ") else Likeness.DIFFERENT, line.text)
     if found is not Likeness.DIFFERENT:
         return Held(found, line.text)
     ours, theirs = (_bare(without_lookalikes(plain(each))) for each in (text, line.text))
@@ -192,7 +198,7 @@ def _of_line(text: str, line: FieldLine, from_start: bool) -> Held:
     return Held(Likeness.DIFFERENT, line.text)
 
 
-def _best(readings: list[Held]) -> Held:
+def best_of(readings: list[Held]) -> Held:
     order = (Likeness.SAME, Likeness.THINNED, Likeness.UNREAD, Likeness.DIFFERENT)
     return min(readings, key=lambda each: (order.index(each.likeness), -len(each.text)))
 

@@ -14,7 +14,7 @@ _MASK_SEPARATORS = frozenset(" -/.():+_")
 
 class Likeness(Enum):
     SAME = "same"  # or restyled: in case, in spacing, with a mask's separators, or 12.5 as 12.50
-    THINNED = "thinned"  # without some spaces or separators, which is either a style or dropped keys
+    THINNED = "thinned"  # without some separators or final zeros, which is either a style or dropped keys
     DIFFERENT = "different"
     UNREAD = "unread"
 
@@ -28,9 +28,12 @@ def likeness(typed: str, shown: str, *, from_pixels: bool = False) -> Likeness:
         shown = shown.translate(str.maketrans("oli|", "0111"))
     if (wanted := _numbers(typed)) and (seen := _numbers(shown)) and not re.search(r"\d \d", typed):
         keeps_zeros = _leading_zeros(typed) == _leading_zeros(shown) and _unit(typed) in ("", _unit(shown))
-        return Likeness.SAME if wanted <= seen and keeps_zeros else Likeness.DIFFERENT
+        if not (wanted <= seen and keeps_zeros):
+            return Likeness.DIFFERENT
+        return Likeness.THINNED if len(_letters(shown)) < len(_letters(typed)) else Likeness.SAME
     if _are_same_parts(typed, shown):
         return Likeness.SAME
+    digits = re.sub(r"\D", "", typed)
     if from_pixels:
         typed, shown = without_lookalikes(typed), without_lookalikes(shown)
     if _letters(typed) != _letters(shown):
@@ -41,9 +44,11 @@ def likeness(typed: str, shown: str, *, from_pixels: bool = False) -> Likeness:
             if set(shown) - set(typed) <= _MASK_SEPARATORS | set("$€£¥%")
             else Likeness.DIFFERENT
         )
-    is_code = sum(map(str.isdigit, typed)) >= 6 and not wanted  # a date, or a phone or account number
+    is_code = len(digits) >= 6 and not wanted  # a date, or a phone or account number
     bare = re.sub(r"[ \-/.():]" if is_code else " ", "", typed)
-    return Likeness.THINNED if _is_within(bare, shown) else Likeness.DIFFERENT
+    # A postcode may lose its space. Words may not, though a picture of them may be read without it.
+    may_be_thinned = from_pixels or digits
+    return Likeness.THINNED if may_be_thinned and _is_within(bare, shown) else Likeness.DIFFERENT
 
 
 def is_completed(typed: str, shown: str) -> bool:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _INK = 40  # levels of grey from the paper
 _FAINT = 150  # a hint is no darker than this
 _APART = 1.4  # heights of a line: a wider gap parts the text from an icon or a unit
+_SPACE = 0.3  # of that height
 _FULL = 0.7  # of a field's width
 _MOST_LINES = 40
 
@@ -23,6 +24,7 @@ class FieldLine(NamedTuple):
     text: str
     is_full: bool  # it takes the field's width, so there may be more of it
     is_faint: bool = False
+    gaps: int = 0  # that are as wide as a space, which the model sometimes leaves out
 
 
 def field_lines(pixels: Pixels, recogniser: "Recogniser", *, carefully: bool = False) -> list[FieldLine]:
@@ -30,6 +32,7 @@ def field_lines(pixels: Pixels, recogniser: "Recogniser", *, carefully: bool = F
     paper = np.median(pixels.reshape(-1, 3)[::7], axis=0).astype(np.uint8)
     strength = np.asarray(cv2.absdiff(pixels, np.full_like(pixels, paper)).max(axis=2), np.uint8)
     _erase_frame(strength)
+    _erase_selection(pixels, strength)
     boxes = [
         box for top, bottom in _runs(strength.max(axis=1) > _INK, 1) for box in _pieces(strength, top, bottom)
     ]
@@ -42,8 +45,10 @@ def field_lines(pixels: Pixels, recogniser: "Recogniser", *, carefully: bool = F
             picture, [box.moved(2, 2)], max(box.height, 10), CAREFUL if carefully else QUICK
         )
         if text := "".join(letter.text for letter in letters).strip():
-            darkest = strength[box.top : box.bottom, box.left : box.right].max()
-            lines.append(FieldLine(text, box.width > _FULL * pixels.shape[1], bool(darkest < _FAINT)))
+            writing = strength[box.top : box.bottom, box.left : box.right]
+            darkest = writing.max()
+            gaps = len(_runs(writing.max(axis=0) > darkest // 3, max(round(_SPACE * box.height) - 1, 2))) - 1
+            lines.append(FieldLine(text, box.width > _FULL * pixels.shape[1], bool(darkest < _FAINT), gaps))
     return lines
 
 
@@ -59,6 +64,19 @@ def _erase_frame(strength: Pixels) -> None:
         x, y, across, down, _ = boxes[label]
         if (x == 0 or x + across == width) and (y == 0 or y + down == height) and down < height / 3:
             strength[labels == label] = 0
+
+
+def _erase_selection(pixels: Pixels, strength: Pixels) -> None:
+    """Selected text stands on a block of another colour, which is its paper."""
+    tinted = strength > _INK // 2
+    for top, bottom in _runs(tinted.any(axis=1), 0):
+        for left, right in _runs(tinted[top] & tinted[bottom - 1], 0):
+            block = np.s_[top:bottom, left:right]
+            paper = np.median(pixels[block][0], axis=0).astype(np.uint8)
+            writing = cv2.absdiff(pixels[block], np.full_like(pixels[block], paper)).max(axis=2)
+            is_plain = writing[[0, -1]].max() < _INK and (writing[:, [0, -1]] < _INK).mean(axis=0).min() > 0.5
+            if bottom - top >= 12 and right - left >= 5 and is_plain and 0 < (writing > _INK).mean() < 0.5:
+                strength[block] = writing
 
 
 def _pieces(strength: Pixels, top: int, bottom: int) -> list[Box]:
@@ -83,7 +101,7 @@ def _erase_caret(piece: Pixels) -> None:
         rest = np.delete(ink, np.s_[max(left - 1, 0) : right + 1], axis=1)
         bottoms = len(ink) - rest[::-1].argmax(axis=0)[rest.any(axis=0)]
         reach = len(ink) - ink[::-1, left].argmax()
-        is_low = reach > np.median(bottoms) + 1 if len(bottoms) else height >= 14
+        is_low = reach > np.bincount(bottoms).argmax() + 1 if len(bottoms) else height >= 14
         if right - left <= 1 + height // 10 and is_low:
             piece[:, left:right] = 0
 

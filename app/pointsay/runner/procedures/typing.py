@@ -67,7 +67,7 @@ async def _fill(attempt: Attempt, preview: Preview, text: str) -> Done:
     if held.likeness is not Likeness.SAME and not is_style:
         raise await _not_as_said(attempt, preview, text, held)
     filled = [each for each in attempt.state.filled if not each.field.overlaps(field)]
-    attempt.state.filled = [*filled, FilledField(field, text, await asyncio.to_thread(field.grab))]
+    attempt.state.filled = [*filled, FilledField(field, text, field.picture)]
     return Done(checked=True)
 
 
@@ -177,12 +177,16 @@ class FilledField:
 
     field: FieldReader
     text: str
-    picture: Frame
+    picture: Frame | None  # in which it was right, if it was read from pixels
 
     async def check(self, attempt: Attempt) -> None:
         """Before the input that may send the form."""
         now = await asyncio.to_thread(self.field.grab)
-        if not self.field.is_in_tree and not changed_content(self.picture, now, self.picture.box):
+        if (
+            self.picture
+            and not self.field.is_in_tree
+            and not changed_content(self.picture, now, self.picture.box)
+        ):
             return
         if self._will_do(await self.field.held(self.text, at_once=True)):
             return
