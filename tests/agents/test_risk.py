@@ -1,9 +1,17 @@
 import pytest
 from PIL import Image
 
-from pointsay.actions import ClickAction, MouseDownAction, MoveAction, Point, PressAction, TypeAction
+from pointsay.actions import (
+    ClickAction,
+    CustomAction,
+    MouseDownAction,
+    MoveAction,
+    Point,
+    PressAction,
+    TypeAction,
+)
 from pointsay.agents.action_labels import in_words
-from pointsay.agents.risk import warning_about
+from pointsay.agents.risk import warning_about, warning_about_call
 from pointsay.control.preview import Preview, given_points, spot
 from pointsay.grounding.result import Result
 from pointsay.perception.elements import Element, Reading, Role
@@ -75,3 +83,27 @@ def test_keys():
 def test_coordinates_become_words_that_send_the_same(action, sentence):
     preview, _ = previewed(action, "Save")
     assert (preview.step.sentence(), preview.actions()) == (sentence, [action])
+
+
+@pytest.mark.parametrize(
+    ("action", "target", "text", "warns"),
+    [
+        ("menu", "", "Edit > Move to Trash", True),
+        ("menu", "", "File > Save As", False),
+        ("choose", "Action", "Delete selected", True),
+        ("choose", "Country", "Sweden", False),
+        ("tick", "Erase the originals", "", True),
+        ("set", "Command", "sudo reboot now", True),
+        ("launch", "", "Log Out", True),
+        ("launch", "", "Calculator", False),
+        ("go_to", "", "example.org/?note=private", True),
+        ("go_to", "", "example.org/help", False),
+        ("read", "the Delete button", "", False),
+        ("choose", "", "", False),
+    ],
+)
+def test_the_planners_further_steps_go_by_their_words(action, target, text, warns):
+    call = CustomAction(
+        action="computer", args={"action": action, "element_description": target, "text": text}
+    )
+    assert bool(warning_about_call(call, "")) == warns

@@ -4,7 +4,6 @@ import contextlib
 import os
 import pwd
 import re
-import shutil
 import signal
 import struct
 import subprocess
@@ -17,7 +16,7 @@ from Xlib.ext.xtest import fake_input
 from Xlib.protocol.event import ClientMessage
 from Xlib.protocol.request import SetSelectionOwner
 
-from pointsay.desktop.virtual import first_line, running, virtual_display
+from pointsay.desktop.virtual import running, virtual_session
 from pointsay.desktop.x11.connection import X11Connection
 from pointsay.desktop.x11.windows import X11Windows
 from pointsay.desktop.x11.xkb import Xkb
@@ -27,16 +26,12 @@ from tests.support.waiting import wait_until
 
 SIZE = (1920, 1080)
 _XDOTOOL_NAMES = {"enter": "Return", "esc": "Escape", "win": "super", "backspace": "BackSpace"}
-_BUS_CONFIG = """<busconfig><type>session</type><listen>unix:dir={folder}</listen><auth>EXTERNAL</auth>
-<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy>
-</busconfig>"""
 
 
 @contextlib.contextmanager
 def open_desk(size=SIZE):
     with contextlib.ExitStack() as stack:
-        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="desk-", ignore_cleanup_errors=True))
-        desk = Desk(Path(folder), stack.enter_context(virtual_display(size)), stack)
+        desk = Desk(stack.enter_context(virtual_session(size)), stack)
         stack.callback(desk.close_programs)
         yield desk
 
@@ -45,16 +40,11 @@ class Desk(NativeDesk):
     is_virtual = True
     REAL_KEYBOARD = 7  # Xvfb's own device, which stands in for hardware
 
-    def __init__(self, folder, variables, stack):
-        super().__init__(folder)
-        self.variables = variables | {
-            "XDG_RUNTIME_DIR": str(folder),
-            "GSETTINGS_BACKEND": "memory",
-            "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
-        }
+    def __init__(self, variables, stack):
+        super().__init__(Path(variables["XDG_RUNTIME_DIR"]))
+        self.variables = variables
         self._layout_changed = False
         self._monitors = []
-        self._start_buses(stack)
         self.connection = X11Connection(variables["DISPLAY"])
         stack.callback(self.connection.close)
         self._admit_this_user()
@@ -202,26 +192,6 @@ class Desk(NativeDesk):
         with mock.patch.dict(os.environ, self.variables), self.connection.use() as server:
             server.tell(change_hosts, 0, struct.pack("=BxH", by_server, len(address)) + address)
             server.events()
-
-    def _start_buses(self, stack):
-        """The session bus can start no services, so no portal or keyring wakes up behind a test."""
-        config = self.folder / "bus.conf"
-        config.write_text(_BUS_CONFIG.format(folder=self.folder))
-        command = ["dbus-daemon", f"--config-file={config}", "--nofork", "--print-address"]
-        bus = stack.enter_context(running(command, stdout=subprocess.PIPE))
-        self.variables["DBUS_SESSION_BUS_ADDRESS"] = first_line(bus)
-        launcher = shutil.which("at-spi-bus-launcher", path="/usr/libexec:/usr/lib:/usr/lib/at-spi2-core")
-        assert launcher, "The desk needs the package at-spi2-core"
-        env = self.env | {"ATSPI_DBUS_IMPLEMENTATION": "dbus-daemon"}
-        stack.enter_context(running([launcher, "--launch-immediately"], env=env))
-        ask = (
-            "dbus-send",
-            "--print-reply",
-            "--dest=org.a11y.Bus",
-            "/org/a11y/bus",
-            "org.a11y.Bus.GetAddress",
-        )
-        wait_until(lambda: self.run(*ask, check=False, stderr=subprocess.DEVNULL))
 
 
 def _kill_group(process):

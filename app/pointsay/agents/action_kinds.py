@@ -1,8 +1,11 @@
 """What sort of thing an agent's action is, whether it came with coordinates or with descriptions."""
 
+import contextlib
 from typing import Any
 
 from pointsay.actions import CLA, CustomAction, TypeAction
+from pointsay.errors import BadInput
+from pointsay.language.step import Step
 from pointsay.tools import described
 
 SAFETY_CHECKS = "safety_checks"  # the key in an action's `logs` under which a vendor's warnings travel
@@ -27,7 +30,17 @@ def is_passive(action: CLA) -> bool:
 
 
 def typed_by(action: CLA) -> str:
-    return action.text if isinstance(action, TypeAction) else str((_call_in(action) or {}).get("text") or "")
+    if isinstance(action, TypeAction):
+        return action.text
+    return str((_call_in(action) or {}).get("text") or "") if kind_of(action) in ("type", "set") else ""
+
+
+def planner_step(action: CLA) -> Step | None:
+    """The step of a call whose input the runner works out as it goes. None for any other, or for a faulty one."""
+    if kind_of(action) in described.PLANNER_ACTIONS:
+        with contextlib.suppress(BadInput):
+            return described.Call.read(_call_in(action) or {}).step()
+    return None
 
 
 def safety_warning(action: CLA) -> str:

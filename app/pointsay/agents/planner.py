@@ -208,7 +208,7 @@ class GroundedOpenAIChatAgent(CallingAgent):
         system = [prompts.PLANNER]
         notes = [_text(note) for note in (_recent_steps(messages), reminder) if note]
         messages = [*messages[:-1], messages[-1] | {"content": [*messages[-1]["content"], *notes]}]
-        functions = [described.function_schema()["function"]] + [
+        functions = [described.planner_schema()] + [
             {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
             for tool in self._tools
         ]

@@ -19,6 +19,8 @@ PLANNER = f"""\
 Make one call in each turn, with that sentence as its reason. After it you are shown the screen again.
 Name a target by its visible text and its kind, such as "the Save button" or "the Name field". Where \
 several are alike, add its place or what is beside it. If it is not found, describe it another way, or scroll.
-`type` with an element_description replaces the text of a one-line field. Without one it types at the caret."""
+`type` with an element_description replaces the text of a one-line field. Without one it types at the caret.
+Prefer choose, tick, untick, set and menu to clicks: each is one step, and you are told if its result was checked \
+on the screen. A plain "Done." means only that the input was sent."""
 
 LEFT_OUT = "[An earlier view of the screen was left out.]"

@@ -1,7 +1,7 @@
 """Steps that look hard to undo. It goes by words, and would rather ask once too often than once too few."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from pointsay.actions import (
     CLA,
@@ -14,13 +14,15 @@ from pointsay.actions import (
     PressAction,
     TypeAction,
 )
+from pointsay.agents.action_kinds import planner_step
 from pointsay.control.preview import Preview
 from pointsay.language.step import Step
 from pointsay.perception.elements import Element, Reading, Role, State
 from pointsay.screen.geometry import ImagePoint
 from pointsay.tools.listing import called
 
-_DELETE, _SEND = "delete something", "send something"
+_DELETE, _SEND, _RUN = "delete something", "send something", "run a command that cannot be undone"
+_SETTING = ("choose", "tick", "untick", "set", "menu")
 _WORDS = {
     _DELETE: r"delet(e|es|ing|ion)|remov(e|es|ing|al)|eras(e|es|ing)|discard(ing)?|trash|recycle bin"
     r"|wip(e|ing)|uninstall(ing)?|overwrit(e|ing)|destroy|purge|shred|clear all|reset|revoke|do(n.?t| not) save"
@@ -49,10 +51,29 @@ def warning_about(preview: Preview, reading: Reading, reason: str, pointer: Imag
     for action in preview.actions():
         if harm := _harm_of_keys(action):
             return f"This may {harm}."
-        for text in _evidence(action, preview, reading, reason, pointer):
-            for harm, pattern in _PATTERNS.items():
-                if found := pattern.search(text):
-                    return f'This may {harm} ("{found[0]}").'
+        if warning := _warning_in(_evidence(action, preview, reading, reason, pointer)):
+            return warning
+    is_setting = isinstance(preview.step, Step) and preview.step.verb in _SETTING
+    return _warning_in(target.label for target in preview.targets) if is_setting else ""
+
+
+def warning_about_call(action: CLA, reason: str) -> str:
+    """Before any look, for a step of several inputs: only its words tell where a menu path or a list ends."""
+    step = planner_step(action)
+    if step is None or step.verb not in (*_SETTING, "launch", "go to", "close"):
+        return ""
+    if step.verb == "go to" and "?" in step.text:
+        return f"This may {_SEND}: the address has a query."
+    if step.verb == "set" and _COMMAND.search(step.text):
+        return f"This may {_RUN}."
+    return _warning_in((*reversed(step.values), step.text, step.target, reason))
+
+
+def _warning_in(texts: Iterable[str]) -> str:
+    for text in texts:
+        for harm, pattern in _PATTERNS.items():
+            if found := pattern.search(text):
+                return f'This may {harm} ("{found[0]}").'
     return ""
 
 
@@ -67,7 +88,7 @@ def _keys_of(action: CLA) -> set[str]:
 def _harm_of_keys(action: CLA) -> str:
     keys = _keys_of(action)
     if isinstance(action, TypeAction) and _COMMAND.search(action.text):
-        return "run a command that cannot be undone"
+        return _RUN
     if "delete" in keys or ("backspace" in keys and keys & {"win", "command"}):
         return _DELETE
     return _SEND if "enter" in keys and keys & {"ctrl", "win", "command"} else ""

@@ -28,7 +28,7 @@ from pointsay.runner import (
     StepResult,
     StepRunner,
 )
-from pointsay.tools.local import MISTAKES, LocalComputer, for_a_model
+from pointsay.tools.local import MISTAKES, LocalComputer, done_with, for_a_model
 from pointsay.tools.observation import ActionOutcome
 from pointsay.tools.toolbox import Toolbox
 
@@ -54,6 +54,7 @@ class Stepper(Prompter):
         self._proposal = Proposal("approve", "")
         self._details: dict[str, Any] = {}
         self._approved = False
+        self._harm = ""  # that the words of the step at hand warn of
         self._overtaken: CLA | None = None  # the last action, if the screen changed under it
 
     async def take(self, action: CLA, turn: Sequence[CLA]) -> ActionOutcome:
@@ -91,9 +92,10 @@ class Stepper(Prompter):
         reading = await self._computer.read(preview.scene)
         pointer = await asyncio.to_thread(controller.scene_capture.pointer)
         preview = action_labels.in_words(preview, reading)
-        return preview, risk.warning_about(
+        harm = risk.warning_about(
             preview, reading, self._proposal.reason, pointer and frame.to_image(pointer)
         )
+        return preview, "" if self._harm else harm
 
     async def answer(self, question: Question) -> Answer:
         self._proposal, self._approved = replace(question, number=self.count), False
@@ -148,13 +150,14 @@ class Stepper(Prompter):
         self._runner.policy = Policy(computer.origin, "before input" if asks else "when warned")
         # A model that has seen the change and still points there means a target that never stands still.
         insists = action == self._overtaken and bool(points_of(action)) and not asks
+        self._harm = risk.warning_about_call(action, self._proposal.reason) if self._observer else ""
         options = StepOptions(
             number=self.count,
             details=self._details,
             scene=await computer.latest(),
             locator=self._grounder,
             rechecks=not insists,
-            warning=self._proposal.warning,
+            warning=self._proposal.warning or self._harm,
             reason=self._proposal.reason,
         )
         result = await computer.run(action, options, self._runner)
@@ -163,9 +166,9 @@ class Stepper(Prompter):
             self._proposal = replace(
                 self._proposal, words=summaries.proposal(result.preview), preview=result.preview
             )
-        return self._outcome_of(for_a_model(result).or_raise())
+        return self._outcome_of(action, for_a_model(result).or_raise())
 
-    def _outcome_of(self, result: StepResult) -> ActionOutcome:
+    def _outcome_of(self, action: CLA, result: StepResult) -> ActionOutcome:
         if result.skip:
             return _skipped(result.skip.note)
         self._proposal = replace(self._proposal, words=result.summary)
@@ -174,7 +177,7 @@ class Stepper(Prompter):
             return ActionOutcome("declined", f"Not done. The person did this instead: {result.summary}.")
         if result.preview and any(each.source == PERSON for each in result.preview.results):
             return ActionOutcome("done", f"Done, at a point that the person chose: {result.summary}.")
-        return ActionOutcome("done")
+        return done_with(action, result)
 
 
 def _skipped(note: str) -> ActionOutcome:

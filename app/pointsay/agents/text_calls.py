@@ -32,7 +32,7 @@ def call_in(text: str, call_id: str) -> tuple[ToolCall, str] | None:
         arguments = found.get("arguments", found.get("parameters"))
         if isinstance(found.get("name"), str) and isinstance(arguments, dict | str):
             name = found["name"]
-        elif found.get("action") in described.ACTIONS:
+        elif found.get("action") in (*described.ACTIONS, *described.PLANNER_ACTIONS):
             name, arguments = described.NAME, found
         else:
             continue

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pointsay.bootstrap import Services
-    from pointsay.control.scene_capture import SceneCapture
     from pointsay.grounding.offline import OfflineLocator
 
 
@@ -67,20 +66,10 @@ def on_desktop(*, will_act: bool = True, will_read: bool = False) -> Iterator["S
         if will_read:
             threading.Thread(target=_warm_up, args=[services.offline]).start()
         if can_ask():
-            _claim_terminal(controller.scene_capture)
+            controller.scene_capture.claim_terminal()
         yield services
 
 
 def _warm_up(offline: "OfflineLocator") -> None:
     with contextlib.suppress(Exception):  # the read meets the same fault, and reports it
         offline.warm_up()
-
-
-def _claim_terminal(scene_capture: "SceneCapture") -> None:
-    """It shows the description that was just typed, which must not be found, and it must not get keys."""
-    import psutil
-
-    focused = scene_capture.focused()
-    with contextlib.suppress(psutil.Error):
-        if focused and focused.pid in {parent.pid for parent in psutil.Process().parents()}:
-            scene_capture.also_own.add(focused.id)

@@ -47,6 +47,7 @@ class SceneCapture:
         self.own_windows = own_windows
         self.area: DesktopBox | None = None  # the monitor to look at; None for all
         self.also_own: set[int] = set()  # ids of windows that count as ours, such as our terminal
+        self.may_be_empty = False  # a blank screen is no fault while no window is open
         self.clean = UncoveredScreen()
         self._permission = permission
         self._depth = 0
@@ -63,6 +64,15 @@ class SceneCapture:
     def focused(self) -> Window | None:
         window = self.desktop.windows.focused()
         return window and self._marked(window)
+
+    def claim_terminal(self) -> None:
+        """Count the terminal that started us as ours: it shows the words to be found, and must not get keys."""
+        import psutil
+
+        focused = self.focused()
+        with contextlib.suppress(psutil.Error):
+            if focused and focused.pid in {parent.pid for parent in psutil.Process().parents()}:
+                self.also_own.add(focused.id)
 
     def pointer(self) -> DesktopPoint | None:
         """None on Wayland until Pointsay has put it somewhere."""
@@ -209,7 +219,8 @@ class SceneCapture:
     def _scene(self) -> Scene:
         windows = self.windows()
         frame = self.grab(windows, self.area)
-        if is_blank(frame.image):
+        is_empty = self.may_be_empty and self.desktop.places_windows and not windows
+        if not is_empty and is_blank(frame.image):
             raise BlankCapture(
                 "The screen shows nothing but one colour. Open the program that you want to use; "
                 "if it is open, unlock the screen and run `pointsay doctor`."

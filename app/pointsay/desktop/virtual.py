@@ -17,6 +17,54 @@ from pointsay.desktop.x11 import authority
 from pointsay.errors import NoDisplay
 
 _START_SECONDS = 60.0
+_BUS_CONFIG = """<busconfig><type>session</type><listen>unix:dir={folder}</listen><auth>EXTERNAL</auth>
+<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy>
+</busconfig>"""
+_ASK_FOR_BUS = (
+    "dbus-send",
+    "--print-reply",
+    "--dest=org.a11y.Bus",
+    "/org/a11y/bus",
+    "org.a11y.Bus.GetAddress",
+)
+
+
+@contextlib.contextmanager
+def virtual_session(size: tuple[int, int] = (1920, 1080)) -> Iterator[dict[str, str]]:
+    """A `virtual_display` with session and accessibility buses of its own, where those are installed.
+
+    On the person's own bus, a program would hand its window to a copy of it that is running on their desktop.
+    """
+    with contextlib.ExitStack() as stack:
+        folder = stack.enter_context(
+            tempfile.TemporaryDirectory(prefix="pointsay-", ignore_cleanup_errors=True)
+        )
+        variables = stack.enter_context(virtual_display(size)) | {
+            "XDG_RUNTIME_DIR": folder,
+            "DBUS_SESSION_BUS_ADDRESS": f"unix:path={folder}/no-bus",
+            "GSETTINGS_BACKEND": "memory",
+            "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
+        }
+        if shutil.which("dbus-daemon") and shutil.which("dbus-send"):
+            _start_buses(Path(folder), variables, stack)
+        yield variables
+
+
+def _start_buses(folder: Path, variables: dict[str, str], stack: contextlib.ExitStack) -> None:
+    """The session bus can start no services, so no portal or keyring wakes up behind a test."""
+    config = folder / "bus.conf"
+    config.write_text(_BUS_CONFIG.format(folder=folder))
+    command = ["dbus-daemon", f"--config-file={config}", "--nofork", "--print-address"]
+    bus = stack.enter_context(running(command, stdout=subprocess.PIPE))
+    variables["DBUS_SESSION_BUS_ADDRESS"] = first_line(bus)
+    if launcher := shutil.which("at-spi-bus-launcher", path="/usr/libexec:/usr/lib:/usr/lib/at-spi2-core"):
+        env = os.environ | variables | {"ATSPI_DBUS_IMPLEMENTATION": "dbus-daemon"}
+        process = stack.enter_context(running([launcher, "--launch-immediately"], env=env))
+        deadline = time.monotonic() + _START_SECONDS
+        while subprocess.run(_ASK_FOR_BUS, env=env, capture_output=True).returncode:
+            if process.poll() is not None or time.monotonic() > deadline:
+                break
+            time.sleep(0.02)
 
 
 @contextlib.contextmanager

@@ -30,7 +30,7 @@ def built(verb: Verb, fields: dict[str, Any], parts: dict[str, Words], table: Ta
     times, target = fields.get("times", 1), parts.get("target", ())
     if not 1 <= times <= MAX_CLICKS:
         raise BadInput(f"Click from 1 to {MAX_CLICKS} times in one step.")
-    step = _checked(_step(verb, fields))
+    step = checked_step(_step(verb, fields))
     if verb in ("type", "set") and "{" not in step.text and _is_secret_field(target, table):
         # A flow may not hold a secret, and may hold `type "…" into the PIN box`. There the field decides.
         plain_form = verb == "type" and slots.quoted(parts["text"], table) is not None
@@ -63,7 +63,7 @@ def _step(verb: Verb, fields: dict[str, Any]) -> Step:
     return Step(verb, **given)
 
 
-def _checked(step: Step) -> Step:
+def checked_step(step: Step) -> Step:
     if not all(value.strip() for value in step.values):
         raise BadInput('An option or a menu item cannot be empty. Write: choose "Germany" in Country')
     for words in (step.target, step.destination, step.until, step.next_page, *step.values):

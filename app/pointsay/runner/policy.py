@@ -31,6 +31,7 @@ class StepOptions:
 
     seconds: float | None = None  # in place of the policy's limit
     checks: bool = True  # typed text is read back
+    replaces: bool = False  # typing into a text area takes the place of what it holds
     is_condition: bool = False  # an `expect` that does not hold is done all the same, with False as its value
     key: str = ""  # the same each time that a flow comes to this step
     is_constant: bool = False  # its descriptions are the same each time, too

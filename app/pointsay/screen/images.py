@@ -58,7 +58,7 @@ def _read(file: IO[bytes], name: str) -> Image.Image:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             image = Image.open(file, formats=_FORMATS)
         if image.width * image.height <= MAX_PIXELS:
-            return _as_rgb(ImageOps.exif_transpose(image))
+            return as_rgb(ImageOps.exif_transpose(image))
     except Image.DecompressionBombError:
         pass
     except (OSError, ValueError, SyntaxError, EOFError) as error:
@@ -66,7 +66,7 @@ def _read(file: IO[bytes], name: str) -> Image.Image:
     raise too_large
 
 
-def _as_rgb(image: Image.Image) -> Image.Image:
+def as_rgb(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I;16"):
         image = image.point(lambda value: value / 257)
     if image.has_transparency_data:

@@ -29,6 +29,7 @@ class Window:
     own: bool = False  # a window of Pointsay, from this process or another
     blocked: bool = False  # a modal dialog has its input
     hidden: bool = False  # minimised or on another workspace, so `box` may be anywhere
+    dialog: bool | None = None  # None where the desktop does not say
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from rapidfuzz import fuzz
 from pointsay.errors import TargetAmbiguous, TargetNotFound
 from pointsay.perception.elements import Reading
 from pointsay.screen.geometry import Box
-from pointsay.screen.scene import Scene
+from pointsay.screen.scene import Scene, Window
+from pointsay.screen.stacking import window_of
 from pointsay.tables.finding import Found, find_tables
 
 _CLEAR_LEAD = 3  # times as full as the next, which is then a sidebar or a row of figures
@@ -39,9 +40,15 @@ _SIDES: dict[str, Callable[[Found], float]] = {
 }
 
 
-def choose_table(description: str, scene: Scene, reading: Reading) -> Found:
+def choose_table(
+    description: str, scene: Scene, reading: Reading, allows: Callable[[Window, str], bool] | None = None
+) -> Found:
     """By the words of its title, headings or cells, then by its place. With no words, the one that stands out."""
-    tables = find_tables(scene, reading)
+    tables = [
+        table
+        for table in find_tables(scene, reading)
+        if not (allows and (window := window_of(scene, table.box.centre))) or allows(window, description)
+    ]
     if not tables:
         raise TargetNotFound(
             "No table or list shows. Bring its window to the front, with two rows or more in view."

@@ -8,7 +8,7 @@ import numpy as np
 from pointsay.errors import TargetNotFound
 from pointsay.perception.elements import Reading
 from pointsay.screen.geometry import Box, ImagePoint
-from pointsay.screen.scene import Scene
+from pointsay.screen.scene import Scene, Window
 from pointsay.tables.choosing import choose_table, same_table
 from pointsay.tables.collector import Collector
 from pointsay.tables.finding import Found, find_tables
@@ -26,9 +26,11 @@ class TableReader:
     def _fragments(self) -> FragmentReader:
         return FragmentReader(self._read_scene)
 
-    def find(self, description: str, scene: Scene) -> Found:
-        """Raises `TargetNotFound` or `TargetAmbiguous`."""
-        return choose_table(description, scene, self._read_scene(scene))
+    def find(
+        self, description: str, scene: Scene, allows: Callable[[Window, str], bool] | None = None
+    ) -> Found:
+        """In a window that `allows` agrees to. Raises `TargetNotFound` or `TargetAmbiguous`."""
+        return choose_table(description, scene, self._read_scene(scene), allows)
 
     def at(self, point: ImagePoint, scene: Scene) -> Found:
         for table in find_tables(scene, self._read_scene(scene)):

@@ -10,8 +10,10 @@ from pointsay.actions.cla import MAX_TEXT, PIXELS_PER_NOTCH
 from pointsay.actions.keys import key_name, parse_chord
 from pointsay.errors import BadInput
 from pointsay.grounding.result import checked_description
+from pointsay.language.building import checked_step
 from pointsay.language.parser import MAX_NOTCHES
 from pointsay.language.step import DEFAULT_NOTCHES, Direction, Step, Verb
+from pointsay.runner import StepResult
 
 NAME = "computer"
 Action = Literal[
@@ -29,6 +31,24 @@ Action = Literal[
     "get_environment",
 ]
 ACTIONS: tuple[str, ...] = get_args(Action)
+PlannerAction = Literal[
+    "choose",
+    "tick",
+    "untick",
+    "set",
+    "menu",
+    "scroll_to",
+    "switch_to",
+    "launch",
+    "go_to",
+    "close_window",
+    "wait_for",
+    "wait_until_gone",
+    "read",
+    "read_table",
+]
+"""Steps that only the step runner can do. The grounded tool hands points to any computer, so it has none."""
+PLANNER_ACTIONS: tuple[str, ...] = get_args(PlannerAction)
 QUESTIONS = ("get_current_url", "get_dimensions", "get_environment")
 
 _CLICKS: dict[tuple[str, str], Verb] = {
@@ -37,6 +57,9 @@ _CLICKS: dict[tuple[str, str], Verb] = {
     ("click", "middle"): "middle-click",
     ("double_click", "left"): "double-click",
 }
+_ON_A_TARGET: dict[str, Verb] = {"tick": "tick", "untick": "untick", "scroll_to": "scroll to", "read": "read"}
+_BY_NAME: dict[str, Verb] = {"switch_to": "switch to", "launch": "launch", "close_window": "close"}
+_LONGEST_VALUE = 4000
 _FARTHEST = MAX_NOTCHES * PIXELS_PER_NOTCH
 
 
@@ -74,6 +97,36 @@ def function_schema() -> dict[str, Any]:
     }
 
 
+def planner_schema() -> dict[str, Any]:
+    """The function itself, with the planner's further actions."""
+    function: dict[str, Any] = function_schema()["function"]
+    fields = function["parameters"]["properties"]
+    fields["action"]["enum"] += PLANNER_ACTIONS
+    fields["element_description"]["description"] += (
+        " For choose, tick, untick, set, scroll_to, wait_for, wait_until_gone, read and read_table: the same."
+    )
+    fields["text"]["description"] += (
+        ' For choose and set: the value (a date as 2027-03-05). For menu: the path, "File > Save As". For '
+        "switch_to and close_window: the window. For launch: an installed program. For go_to: a web address."
+    )
+    return function
+
+
+def said_of(result: StepResult) -> str:
+    """For the model that asked: whether the screen showed the result. Nothing for a step that names none."""
+    if result.value is not None:
+        value = result.value if isinstance(result.value, str) else "\n".join(map(" | ".join, result.value))
+        rest = f" ({len(value) - _LONGEST_VALUE:,} more characters are left out.)" * (
+            len(value) > _LONGEST_VALUE
+        )
+        return " ".join(
+            [f"It says: {value[:_LONGEST_VALUE]}{rest}" if value else "It is empty.", *result.notes]
+        )
+    if result.checked:
+        return f"Done as said, and checked on the screen: {result.summary}."
+    return " ".join(["Done.", *result.notes]) if result.notes else ""
+
+
 def keys_from(keys: object) -> list[str]:
     """Models write a chord as ["ctrl", "s"], as "ctrl+s" and as ["ctrl+s"]."""
     names = [keys] if isinstance(keys, str) else keys or []
@@ -83,7 +136,7 @@ def keys_from(keys: object) -> list[str]:
 
 
 class Call(BaseModel):
-    action: Action
+    action: Literal[Action, PlannerAction]
     element_description: str = ""
     start_element_description: str = ""
     end_element_description: str = ""
@@ -109,6 +162,8 @@ class Call(BaseModel):
 
     def step(self) -> Step:
         """For an action that sends input or waits."""
+        if self.action in PLANNER_ACTIONS:
+            return checked_step(self._planner_step())
         match self.action:
             case "move":
                 return Step("hover", self._needed("element_description"), keys=self.keys)
@@ -128,6 +183,27 @@ class Call(BaseModel):
         if (self.action, self.button) not in _CLICKS:
             raise BadInput(f"{self.action} cannot use the {self.button} button here.")
         return Step(_CLICKS[self.action, self.button], self._needed("element_description"), keys=self.keys)
+
+    def _planner_step(self) -> Step:
+        target, text = self.element_description.strip(), (self.text or "").strip()
+        if self.action in _ON_A_TARGET:
+            return Step(_ON_A_TARGET[self.action], self._needed("element_description"))
+        if self.action in ("wait_for", "wait_until_gone"):
+            gone = self.action == "wait_until_gone"
+            return Step(
+                "wait for", text if text and not target else self._needed("element_description"), gone=gone
+            )
+        if self.action == "read_table":
+            return Step("save table", target)
+        if self.action == "set" and self.text is not None:
+            return Step("set", self._needed("element_description"), text=self.text)
+        if self.action == "choose" and text:
+            return Step("choose", self._needed("element_description"), values=(text,))
+        if self.action in ("set", "choose") or not (name := text or target):
+            raise BadInput(f"{self.action} needs text.")
+        if self.action == "menu":
+            return Step("menu", values=tuple(item.strip() for item in name.split(">")))
+        return Step("go to", text=name) if self.action == "go_to" else Step(_BY_NAME[self.action], name)
 
     def _needed(self, field: str) -> str:
         if not getattr(self, field).strip():

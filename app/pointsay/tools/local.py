@@ -36,7 +36,7 @@ from pointsay.errors import (
 )
 from pointsay.language.step import Step
 from pointsay.perception.elements import Reading
-from pointsay.runner import Policy, StepOptions, StepResult, StepRunner
+from pointsay.runner import Guard, Policy, StepOptions, StepResult, StepRunner
 from pointsay.runner.step_result import doubt_in
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import ImagePoint
@@ -55,9 +55,10 @@ PLATFORM = {"win32": "windows", "darwin": "mac"}.get(sys.platform, "linux")
 class LocalComputer:
     """Connects on first use. `origin` says in the log who asked."""
 
-    def __init__(self, origin: str, services: Services | None = None) -> None:
+    def __init__(self, origin: str, services: Services | None = None, guard: Guard | None = None) -> None:
         self.origin = origin
         self._services = services
+        self._guard = guard
         self._controller: Controller | None = None
         self._connecting = asyncio.Lock()
         self._was_stopped = False
@@ -84,7 +85,7 @@ class LocalComputer:
     async def runner(self) -> StepRunner:
         """For steps that no person sees."""
         await self.connect()
-        self._unasked = self._unasked or StepRunner(self.services, Policy(self.origin))
+        self._unasked = self._unasked or StepRunner(self.services, Policy(self.origin), guard=self._guard)
         return self._unasked
 
     async def close(self) -> None:
@@ -185,8 +186,7 @@ class LocalComputer:
         is_described = isinstance(action, CustomAction)
         scene = None if is_described else aimed or await self.look()
         options = StepOptions(details=details or {}, scene=scene, rechecks=is_described or aimed is not None)
-        for_a_model(await self.run(action, options)).or_raise()
-        return ActionOutcome("done")
+        return done_with(action, for_a_model(await self.run(action, options)).or_raise())
 
     async def aim(self, step: Step, picture: Image, point: ImagePoint) -> ImagePoint:
         """Where on the screen a `point` of an earlier screenshot is, if its target is still there and fits `step`.
@@ -238,6 +238,13 @@ def _on_desktop(action: CLA, frame: Frame) -> CLA:
         offset = Point(x=round(action.offset.x / frame.scale), y=round(action.offset.y / frame.scale))
         return action.model_copy(update={"offset": offset})
     return action.model_copy(update={"point": points[0]}) if points else action
+
+
+def done_with(action: CLA, result: StepResult) -> ActionOutcome:
+    """Words only for a described call: text beside a vendor's tool results makes its model end its turn."""
+    return ActionOutcome(
+        "done", described.said_of(result) * isinstance(action, CustomAction), checked=result.checked
+    )
 
 
 def for_a_model(result: StepResult) -> StepResult:

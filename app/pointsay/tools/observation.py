@@ -18,6 +18,7 @@ class ActionOutcome:
     image: str | None = field(default=None, repr=False)  # base64, for an action that asked for a picture
     pointer: ImagePoint | None = None  # for an action that asked where it is
     approved: bool = False  # a person was asked, and said yes
+    checked: bool = False  # the screen showed the result that the action names
 
     @property
     def ok(self) -> bool:

@@ -264,4 +264,5 @@ def _window(
         popup=not furniture and (unmanaged or is_one_of(_POPUPS)),
         furniture=furniture,
         own=app == APP_CLASS,
+        dialog=is_one_of(("DIALOG",)) or any(facts["WM_TRANSIENT_FOR"].numbers()),
     )

@@ -51,7 +51,9 @@ async def save_table(attempt: Attempt, step: Step) -> Done:
 async def first_look(attempt: Attempt, step: Step) -> Preview:
     scene = attempt.options.scene or await attempt.watcher.scene()
     try:
-        found = await asyncio.to_thread(attempt.services.tables.find, step.target, scene)
+        found = await asyncio.to_thread(
+            attempt.services.tables.find, step.target, scene, attempt.state.guard.allows
+        )
         return await _preview(attempt, step, scene, found)
     except (TargetNotFound, TargetAmbiguous) as error:
         return _missing(step, scene, error)

@@ -36,7 +36,8 @@ async def type_text(attempt: Attempt, step: Step) -> Done:
     if attempt.options.has_line_breaks and not (target and target.role is Role.TEXT_AREA):
         problem = "has several lines, and Enter could send the form. Make it one."
         raise Halt(BadInput(f"{{{attempt.options.has_line_breaks}}} {problem}"), preview)
-    if target and is_one_line_field(preview.scene, target):
+    is_whole_area = attempt.options.replaces and target and target.role is Role.TEXT_AREA
+    if is_whole_area or (target and is_one_line_field(preview.scene, target)):
         return await _fill(attempt, replace(preview, replaces=True), step.text)
     return await _insert(attempt, preview, step.text)
 
