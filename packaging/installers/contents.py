@@ -20,6 +20,7 @@ class Entry(NamedTuple):
 EXCLUDED_MODULES = [
     *("readline", "_gdbm", "_dbm"),  # these link to libraries under the GPL
     *("curses", "_curses", "tkinter", "setuptools", "pkg_resources", "pydoc_data"),
+    *("pytest", "pointsay.pytest_plugin"),
 ]
 
 _QT_PLUGINS = re.compile(

@@ -1,4 +1,4 @@
-"""Every example of docs/library.md, as it stands."""
+"""The examples of tools and agents in docs/library.md, as they stand."""
 
 import ast
 import re
@@ -7,9 +7,10 @@ from pathlib import Path
 import pointsay
 from tests.agents.vendors import KEY, Anthropic, At, Responses, call, click
 from tests.llm.server import ModelServer
+from tests.support.examples import examples
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "library.md").read_text(encoding="utf-8")
-OFFLINE, WITH_MODEL, TASK, APPROVAL, SUBCLASS = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)
+OFFLINE, WITH_MODEL, TASK, APPROVAL, SUBCLASS = examples("docs/library.md", after="## Tools for a model")
 
 
 async def run(example, **names):
@@ -61,4 +62,8 @@ async def test_writing_an_agent(form):
 def test_the_list_of_public_names_is_whole():
     table = GUIDE.partition("## Public names")[2].partition("\n## ")[0]
     rows = re.findall(r"^\| (`.*?) \|", table, re.MULTILINE)
-    assert set(re.findall(r"`(\w+)`", " ".join(rows))) == set(dir(pointsay)) - {"__version__"}
+    assert set(re.findall(r"`(\w+)`", " ".join(rows))) == set(dir(pointsay)) - {
+        "actions",
+        "errors",
+        "__version__",
+    }

@@ -7,21 +7,37 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.examples import examples
+
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.slow
-@pytest.mark.timeout(1200)
-def test_the_wheel_runs_the_demo_without_tkinter_or_an_xauthority(tmp_path):
-    def run(*command, **options):
-        return subprocess.check_output([str(part) for part in command], cwd=tmp_path, text=True, **options)
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(1200)]
 
-    run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, ROOT)
-    run(sys.executable, "-m", "venv", "env")
-    run(tmp_path / "env/bin/pip", "install", "-q", "--no-compile", *tmp_path.glob("*.whl"))
-    (packages,) = tmp_path.glob("env/lib/*/site-packages")
+
+def run(folder, *command, **options):
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | options
+    return subprocess.check_output([str(part) for part in command], cwd=folder, text=True, env=env)
+
+
+@pytest.fixture(scope="module")
+def scripts(tmp_path_factory):
+    """Of an environment that has only the wheel and pytest, and no tkinter."""
+    folder = tmp_path_factory.mktemp("wheel")
+    run(folder, sys.executable, "-m", "build", "--wheel", "--outdir", folder, ROOT)
+    run(folder, sys.executable, "-m", "venv", "env")
+    run(folder, folder / "env/bin/pip", "install", "-q", "--no-compile", *folder.glob("*.whl"), "pytest")
+    (packages,) = folder.glob("env/lib/*/site-packages")
     (packages / "no_tkinter.pth").write_text("import sys; sys.modules['tkinter'] = None\n")
+    return folder / "env/bin"
 
-    printed = run(tmp_path / "env/bin/pointsay", "demo", env=os.environ | {"HOME": str(tmp_path)})
 
-    assert "is saved" in printed
+def test_the_wheel_runs_the_demo_without_tkinter_or_an_xauthority(scripts, tmp_path):
+    assert "is saved" in run(tmp_path, scripts / "pointsay", "demo", HOME=str(tmp_path))
+
+
+def test_the_guides_pytest_file_drives_a_real_editor(scripts, tmp_path):
+    example = examples("docs/library.md", after="## Test a desktop program")[0]
+    (tmp_path / "test_editor.py").write_text(example)
+    assert len(example.splitlines()) <= 10
+    assert "1 passed" in run(tmp_path, scripts / "pytest", "--pointsay-timeout=60")

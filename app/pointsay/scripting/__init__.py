@@ -1,0 +1,1 @@
+"""`Desktop` and `AsyncDesktop`: the step runner for programs."""
