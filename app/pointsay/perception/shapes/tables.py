@@ -66,10 +66,21 @@ def _side_by_side(leaves: list[Element], unit: int) -> list[list[Element]]:
             if (
                 min(len(left), len(right)) >= 3
                 and max(level.any(axis=0).mean(), level.any(axis=1).mean()) < 0.7
+                and not _are_labels(ordered[:at], ordered[at:], unit)
             ):
                 return [ordered[:at], *_side_by_side(ordered[at:], unit)]
         reach = max(reach, leaf.box.right)
     return [ordered]
+
+
+def _are_labels(left: list[Element], right: list[Element], unit: int) -> bool:
+    """Whether what is left of a gutter is the labels of the fields that start at its other edge."""
+    fields = [each for each in right if each.role in INPUTS and each.box.left - right[0].box.left < unit]
+    texts = [each for each in left if each.role is Role.TEXT]
+    beside = sum(
+        any(abs(text.box.centre.y - each.box.centre.y) <= 0.3 * unit for text in texts) for each in fields
+    )
+    return beside >= max(2, len(texts) / 2, 0.7 * len(fields))
 
 
 def _is_sidebar(rows: list[ElementRow], frame: Box) -> bool:
