@@ -88,6 +88,16 @@ class Controller:
         """
         return await self.stop_token.guard(self._act(preview, record, recheck))
 
+    async def request(self, preview: Preview, record: StepRecord, ask: Callable[[], None]) -> None:
+        """As `act`, for what the desktop does on request: raising or closing a window, starting a program."""
+
+        async def logged() -> None:
+            async with input_lock():
+                await asyncio.to_thread(record.begin, preview)
+                await asyncio.to_thread(ask)
+
+        await self.stop_token.guard(logged())
+
     def _on_hotkey(self, name: str) -> None:
         if name == "stop":
             self.stop()

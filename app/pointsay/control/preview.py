@@ -61,6 +61,7 @@ class Preview:
         False  # typing takes the place of what the target holds, even if that is no one-line field
     )
     carefully: bool = False  # typing is being tried again, slowly
+    subject: str = ""  # the window or program that the step's words were taken to name
     table: Table | None = None  # the rows that show of a table that is to be saved
 
     @property
@@ -141,6 +142,8 @@ class Preview:
                 return [DragAction(path=points, hold_keys=held)]
             case "hover":
                 return [MoveAction(point=point, hold_keys=held)]
+            case "menu":
+                return [ClickAction(point=point, button="right" if step.target else "left")]
             case "wait":
                 return [WaitAction(time=round(step.seconds * 1000))]
             case verb if verb in _CLICKS:

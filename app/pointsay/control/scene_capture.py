@@ -61,6 +61,10 @@ class SceneCapture:
     def windows(self) -> list[Window]:
         return [self._marked(window) for window in self.desktop.windows.stack()]
 
+    def all_windows(self) -> list[Window]:
+        """Minimised ones too, and no menus or panels."""
+        return [self._marked(window) for window in self.desktop.windows.all()]
+
     def focused(self) -> Window | None:
         window = self.desktop.windows.focused()
         return window and self._marked(window)

@@ -1,5 +1,6 @@
 """Previews in plain words, the same for every front end."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -76,7 +77,7 @@ def numbered(candidates: Sequence[Candidate], frame: Frame) -> list[str]:
 
 def doubt(description: str, result: Result) -> str:
     """Why a look has no single answer."""
-    wanted = shortened(description, 80)
+    wanted = shortened(re.sub(r'\A"([^"]+)"\Z', r"\1", description), 80)
     if result.status == "ambiguous" and len(result.choices) == 1:
         return f'Is this "{wanted}"?'
     if result.status == "ambiguous":
@@ -142,6 +143,7 @@ def _command(preview: Preview, names: list[str]) -> str:
             return f"{verb} {names[0] if names else 'at the pointer'}{holding}"
         case _:
             named = dict(zip(("target", "destination"), names, strict=False)) if step.descriptions else {}
+            named = {"target": preview.subject} if preview.subject else named if step.target else {}
             words = understood(replace(step, secret=preview.masks_text, **named))  # type: ignore[arg-type]
             return words[0].lower() + words[1:]
 

@@ -76,6 +76,8 @@ class Step:
         """What has to be found before the step can be previewed."""
         if self.verb in _NOT_LOOKED_FOR:
             return ()
+        if self.verb == "menu":  # the rest of its path does not show yet
+            return (self.target or quoted(self.values[0]),)
         return tuple(words for words in (self.target, self.destination) if words)
 
     def sentence(self) -> str:

@@ -94,16 +94,23 @@ class Attempt:
             return self.confirmed
         return await self.confirm(await self.find(step or self.step, purpose, is_first=True))
 
-    async def announce(self) -> Preview:
-        """In place of `target`, for a step that sends no input and needs nothing found first."""
+    async def announce(self, *, subject: str = "", sends_input: bool = False) -> Preview:
+        """In place of `target`, for a step that needs nothing found first."""
+        return await self.confirm(await self.glance(subject=subject), sends_input=sends_input)
+
+    async def glance(self, *, subject: str = "") -> Preview:
+        """The step on a picture of the screen, with nothing read or looked for."""
         capture = self.services.controller.scene_capture
         windows = await asyncio.to_thread(capture.windows)
         front = await asyncio.to_thread(capture.receiver, windows)
         async with capture.own_windows_hidden("look"):
             frame = await asyncio.to_thread(capture.grab, windows, capture.area)
-        return await self.confirm(
-            Preview(self.step, Scene(frame, (), tuple(windows)), (), front), sends_input=False
-        )
+        return Preview(self.step, Scene(frame, (), tuple(windows)), (), front, subject=subject)
+
+    def aside(self, step: Step | CLA) -> "Attempt":
+        """For something that has to be done first. It is not asked about, and has its own entry in the log."""
+        options = StepOptions(details=self.options.details)
+        return Attempt(self.state, step, options, self.state.new_record(options))
 
     async def find(
         self,
@@ -162,6 +169,17 @@ class Attempt:
         self.watcher.sent(preview, before, options.key)
         await asyncio.to_thread(state.guard.acted, preview)
 
+    async def request(self, preview: Preview, ask: Callable[[], None]) -> None:
+        """In place of `send`, for what is asked of the desktop. Any window may come to the front for it."""
+        state = self.state
+        await state.hide_own_windows()
+        await asyncio.to_thread(state.guard.check, waiting=True)
+        if self.options.before_input:
+            await self.options.before_input()
+        state.latest, state.filled = None, []
+        state.guard.moved_to(None)
+        await self.services.controller.request(preview, self.record, ask)
+
     async def perform(self, step: Step | CLA, purpose: Purpose = "act") -> Preview:
         """A further input of a step that was confirmed: found strictly, and again if the screen changes."""
         for _ in range(MOST_LOOKS - 1):
@@ -198,10 +216,7 @@ class Attempt:
         older = {each.box for each in open_menus(last.preview.scene.windows)}
         lists = (each.box for each in open_menus(preview.scene.windows) if each.box not in older)
         if any(min(abs(box.top - field.bottom), abs(box.bottom - field.top)) < _ATTACHED for box in lists):
-            options = StepOptions(details=self.options.details)
-            aside = Attempt(
-                self.state, escape := Step("press", keys=("esc",)), options, self.state.new_record(options)
-            )
+            aside = self.aside(escape := Step("press", keys=("esc",)))
             await aside.send(Preview(escape, preview.scene, (), preview.window))
             await asyncio.to_thread(aside.record.end, "done", "", "Closed a list of suggestions")
 

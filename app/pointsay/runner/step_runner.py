@@ -13,7 +13,15 @@ from pointsay.control.log import LogOutcome
 from pointsay.control.menus import MenuTracker
 from pointsay.control.preview import Preview
 from pointsay.control.step_record import StepRecord
-from pointsay.errors import BadInput, KeyboardLost, NotAsSaid, PointsayError, ScreenChanged, Stopped
+from pointsay.errors import (
+    BadInput,
+    BlankCapture,
+    KeyboardLost,
+    NotAsSaid,
+    PointsayError,
+    ScreenChanged,
+    Stopped,
+)
 from pointsay.grounding.screen_text import control_labelled
 from pointsay.language.parser import Clause, parse_line
 from pointsay.language.step import MASK, Step, quoted
@@ -96,7 +104,10 @@ class StepRunner:
     async def steps_of(self, clause: Clause) -> tuple[Step, ...]:
         """Words that are a label on the screen are that label: "Save and close" is one click."""
         if clause.label:
-            scene = await self.settled_scene()
+            try:
+                scene = await self.settled_scene()
+            except BlankCapture:  # it has no labels, and a program can still be launched
+                return clause.steps
             reading = await asyncio.to_thread(self._services.offline.read, scene)
             if control := control_labelled(clause.label, reading):
                 asks_for_tick = control.role in TOGGLES and clause.steps[0].verb in ("tick", "untick")

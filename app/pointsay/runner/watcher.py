@@ -139,6 +139,16 @@ class Watcher:
                 if now - ended >= pause and await asyncio.to_thread(self._has_changed, preview.scene):
                     break
 
+    async def poll(self, is_so: Callable[[], Awaitable[bool]], seconds: float) -> bool:
+        """Whether something that is cheap to ask became so in time."""
+        deadline = time.monotonic() + seconds
+        while True:
+            is_late = time.monotonic() >= deadline
+            if (holds := await is_so()) or is_late:
+                return holds
+            await asyncio.to_thread(self._guard.check, waiting=True)
+            await asyncio.sleep(POLL_SECONDS)
+
     def glimpse(self) -> Frame:
         """The window on top. This blocks."""
         windows = self._capture.windows()

@@ -9,7 +9,17 @@ from pointsay.language.kinds import understood
 from pointsay.language.step import Step, Verb
 from pointsay.runner.attempt import Attempt
 from pointsay.runner.finder import Purpose
-from pointsay.runner.procedures import pointing, reading, saving_tables, scrolling, typing, waiting
+from pointsay.runner.procedures import (
+    menu_paths,
+    pointing,
+    programs,
+    reading,
+    saving_tables,
+    scrolling,
+    typing,
+    waiting,
+    windows,
+)
 from pointsay.runner.procedures.controls import steps as controls
 from pointsay.runner.step_result import Done
 
@@ -30,7 +40,12 @@ _PROCEDURES: dict[Verb, Procedure] = {
     "drag": Procedure(pointing.send_once),
     "press": Procedure(pointing.send_once),
     "select": Procedure(pointing.click_instead),
-    "open": Procedure(pointing.click_instead),
+    "open": Procedure(programs.open_thing),
+    "menu": Procedure(menu_paths.follow),
+    "switch to": Procedure(windows.switch_to),
+    "close": Procedure(windows.close),
+    "launch": Procedure(programs.launch),
+    "go to": Procedure(programs.go_to),
     "type": Procedure(typing.type_text, "type"),
     "clear": Procedure(typing.clear, "type"),
     "tick": Procedure(controls.tick, "tick"),
@@ -60,6 +75,7 @@ async def carry_out(attempt: Attempt) -> Done:
     if not isinstance(step, Step):
         return await pointing.send_action(attempt, step)
     check_known(step)
+    attempt.step = step = await windows.in_named_window(attempt, step)
     return await _PROCEDURES[step.verb].run(attempt, step)
 
 
