@@ -150,7 +150,7 @@ def _brief(
     name, value = shortened(called(element), 200), shortened(value_of(element), 400)
     states = sorted(element.states - shared)
     parts = (
-        f'"{name}"' if {";", "|"} & set(name) else name or ("" if value else "?"),
+        f'"{name}"' if {";", "|"} & set(name) else name or "?",
         f'= "{value}"' if value else "",
         f"[{', '.join(states)}]" if states else "",
         "@{},{}".format(*point_of(element)) if point_of else "",
