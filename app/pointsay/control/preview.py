@@ -130,6 +130,13 @@ class Preview:
                         PressAction(keys=_SELECT_ALL),
                         *([] if step.text else [PressAction(keys=["delete"])]),
                     ]
+                if clear and self.carefully and self.targets[0].role is not Role.TEXT_AREA:
+                    # In Tk, Ctrl+A only moves the caret.
+                    return [
+                        ClickAction(point=point, pattern=_PATTERNS["triple-click"]),
+                        *clear[1:],
+                        TypeAction(text=step.text),
+                    ]
                 return [ClickAction(point=point), *clear, TypeAction(text=step.text)]
             case "type":
                 return [TypeAction(text=step.text)]

@@ -27,9 +27,11 @@ from pointsay.grounding.result import name_of as name_of
 from pointsay.grounding.result import shortened as shortened
 from pointsay.language.kinds import understood
 from pointsay.language.step import MASK, Step
+from pointsay.perception.elements import TOGGLES, Role
 from pointsay.screen.frame import Frame
 
 _PAST = {
+    "choose": "chose",
     "click": "clicked",
     "drag": "dragged",
     "hold": "held",
@@ -139,6 +141,9 @@ def _command(preview: Preview, names: list[str]) -> str:
             return f"hover over {names[0]}"
         case "wait":
             return f"wait {step.seconds:g} s"
+        case "select" if not step.values:
+            role = preview.targets[0].role if preview.targets else None
+            return f"{'choose' if role is Role.RADIO else 'tick' if role in TOGGLES else 'click'} {names[0]}"
         case verb if verb.endswith("click"):
             return f"{verb} {names[0] if names else 'at the pointer'}{holding}"
         case _:

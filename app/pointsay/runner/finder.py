@@ -18,9 +18,13 @@ from pointsay.runner.collaborators import Guard, TargetStore
 from pointsay.screen.scene import Scene, Window
 from pointsay.screen.stacking import front_program, same_program, window_of
 
-Purpose = Literal["act", "type", "tick", "set", "point", "read", "see"]
+Purpose = Literal["act", "type", "tick", "pick", "set", "point", "read", "see"]
 """To `see` something, any number of it will do, but only in its very words."""
-_CONTROLS = {"tick": TOGGLES, "set": (*INPUTS, Role.SLIDER, *TOGGLES)}  # these come before other things
+_CONTROLS = {
+    "tick": TOGGLES,
+    "pick": TOGGLES,
+    "set": (*INPUTS, Role.SLIDER, *TOGGLES),
+}  # these come before other things
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,9 @@ class Finder:
         result = await asyncio.to_thread(self._judged, wanted, guess, scene, reading)
         if self.is_watched and guess.status != "not_found" and result.status == "not_found":
             return replace(guess, note=result.note, details={**guess.details, DOUBT: True})
-        return await asyncio.to_thread(past_caption, result, scene, reading, roles) if roles else result
+        if roles and self.purpose != "pick":  # what is picked may be the very words
+            return await asyncio.to_thread(past_caption, result, scene, reading, roles)
+        return result
 
     async def _guess(self, description: str, scene: Scene) -> Result:
         try:

@@ -39,13 +39,15 @@ _PROCEDURES: dict[Verb, Procedure] = {
     "hover": Procedure(pointing.send_once, "point"),
     "drag": Procedure(pointing.send_once),
     "press": Procedure(pointing.send_once),
-    "select": Procedure(pointing.click_instead),
     "open": Procedure(programs.open_thing),
     "menu": Procedure(menu_paths.follow),
     "switch to": Procedure(windows.switch_to),
     "close": Procedure(windows.close),
     "launch": Procedure(programs.launch),
     "go to": Procedure(programs.go_to),
+    "select": Procedure(controls.select, "pick"),
+    "choose": Procedure(controls.select, "pick"),
+    "set": Procedure(controls.set_value, "set"),
     "type": Procedure(typing.type_text, "type"),
     "clear": Procedure(typing.clear, "type"),
     "tick": Procedure(controls.tick, "tick"),
@@ -60,13 +62,15 @@ _PROCEDURES: dict[Verb, Procedure] = {
 
 
 def check_known(step: Step) -> None:
-    if step.verb not in _PROCEDURES or (step.verb == "select" and step.values):
+    if step.verb not in _PROCEDURES:
         raise BadInput(
             f'This was understood as "{understood(step)}", which Pointsay cannot do. Say what to click.'
         )
 
 
 def purpose_of(step: object) -> Purpose:
+    if isinstance(step, Step) and step.verb in ("choose", "select") and step.target and step.values:
+        return "set"
     return _PROCEDURES[step.verb].purpose if isinstance(step, Step) and step.verb in _PROCEDURES else "act"
 
 

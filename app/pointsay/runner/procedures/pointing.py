@@ -1,7 +1,5 @@
 """Steps that name no result: clicks, drags, keys, and actions that came as coordinates."""
 
-from dataclasses import replace
-
 from pointsay.actions import CLA, TypeAction, WaitAction
 from pointsay.language.step import Step
 from pointsay.runner.attempt import Attempt
@@ -13,10 +11,6 @@ from pointsay.runner.step_result import Done
 async def send_once(attempt: Attempt, step: Step) -> Done:
     await attempt.send(await attempt.target(step, "point" if step.verb == "hover" else "act"))
     return Done()
-
-
-async def click_instead(attempt: Attempt, step: Step) -> Done:
-    return await send_once(attempt, replace(step, verb="click"))
 
 
 async def send_action(attempt: Attempt, action: CLA) -> Done:

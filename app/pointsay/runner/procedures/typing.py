@@ -26,7 +26,7 @@ _LATE_SECONDS = 0.3  # in which a field may still complete or filter its text, w
 
 async def clear(attempt: Attempt, step: Step) -> Done:
     preview = await attempt.target(replace(step, verb="type", text=""), "type")
-    done = await _fill(attempt, replace(preview, replaces=True), "")
+    done = await fill(attempt, replace(preview, replaces=True), "")
     return replace(done, summary=f"Cleared {summaries.name_of(preview.targets[0])}")
 
 
@@ -38,11 +38,11 @@ async def type_text(attempt: Attempt, step: Step) -> Done:
         raise Halt(BadInput(f"{{{attempt.options.has_line_breaks}}} {problem}"), preview)
     is_whole_area = attempt.options.replaces and target and target.role is Role.TEXT_AREA
     if is_whole_area or (target and is_one_line_field(preview.scene, target)):
-        return await _fill(attempt, replace(preview, replaces=True), step.text)
+        return await fill(attempt, replace(preview, replaces=True), step.text)
     return await _insert(attempt, preview, step.text)
 
 
-async def _fill(attempt: Attempt, preview: Preview, text: str) -> Done:
+async def fill(attempt: Attempt, preview: Preview, text: str) -> Done:
     """Replace what a field holds."""
     target = preview.targets[0]
     await attempt.send(preview)
@@ -120,7 +120,7 @@ async def _same_field(attempt: Attempt, preview: Preview, held: Held, text: str)
         if preview.corrections():  # its words do not find it
             now = await attempt.look(Step("wait"))
             return replace(preview, scene=now.scene, window=now.window, landmarks=None)
-        return await attempt.find(preview.step, "type", seconds=2)
+        return await attempt.find(preview.step, "type" if preview.targets[0].role else "set", seconds=2)
     except Halt:
         raise await _not_as_said(attempt, preview, text, held) from None
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pointsay.control.recheck import target_is_unchanged
 from pointsay.errors import BadInput, TargetNotFound
 from pointsay.grounding.result import Candidate
-from pointsay.grounding.screen_text import element_of
+from pointsay.grounding.screen_text import candidate_of, element_of
 from pointsay.perception.elements import INPUTS, TOGGLES, Element, Role, Source, State
 from pointsay.perception.toggle_marks import ToggleState, mark_of, state_of
 from pointsay.runner.procedures.controls.control import Control, View
@@ -103,7 +103,6 @@ async def _state_after(
 
 async def _found_again(control: Control, target: Candidate, before: View) -> ToggleState | None:
     """The form has moved, or something has opened over it."""
-    await control.attempt.watcher.settle()
     view, was = await control.look(), element_of(target, before.reading)
     if target_is_unchanged(before.scene, view.scene.frame, target):
         return state_in(view, target)
@@ -125,3 +124,18 @@ def _state_of_node(node: Node) -> ToggleState:
         return "mixed"
     is_pressed = node.role == "toggle button" and "pressed" in node.states
     return "on" if is_pressed or "checked" in node.states else "off"
+
+
+def is_toggle(target: Candidate, view: View) -> bool:
+    """When the step does not say so. Words after an icon are one only if that is just like a known toggle's mark."""
+    node = node_of(target, view.scene)
+    if target.role in TOGGLES or node:
+        return not (node and node.role == "toggle button" and node.name)  # that is a button, which is clicked
+    mark = mark_for(target, view) if target.role is Role.TEXT else None
+    others = (mark_for(candidate_of(each), view) for each in view.reading.elements if each.role in TOGGLES)
+    return mark is not None and any(
+        abs(each.width - mark.width) + abs(each.height - mark.height) <= 2
+        and min(abs(each.left - mark.left), abs(each.top - mark.top)) <= 1
+        for each in others
+        if each
+    )

@@ -1,0 +1,212 @@
+"""Dropdowns, native or drawn by a page. An option is only ever clicked: keys would choose others on the way."""
+
+import asyncio
+import re
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pointsay.grounding.result import shortened
+from pointsay.perception.elements import Role
+from pointsay.perception.list_rows import opened_at
+from pointsay.runner.procedures.controls.control import ANSWER_SECONDS, Control, Shown
+from pointsay.runner.procedures.controls.options import OptionList, is_named, spelling
+from pointsay.runner.restyling import plain
+from pointsay.runner.step_result import UNCHECKED, Done, Halt
+from pointsay.screen.comparing import changed_content
+from pointsay.screen.geometry import ImagePoint
+from pointsay.screen.scene import Scene
+from pointsay.screen.stacking import open_menus
+
+_BRIEF_SECONDS = 1.2  # for a list that may never come
+_SUGGESTION_SECONDS = 0.6  # a browser ignores a click on its suggestions for half a second
+_LEAST_SHOWN = 5  # letters of a value that is cut short
+
+
+async def choose(control: Control, values: Sequence[str], opened: OptionList | None = None) -> Done | None:
+    """None if it showed them already."""
+    before = await control.shown()
+    if _shows(before, values) and not opened:
+        return None
+    options = opened or await _open(control)
+    try:
+        options = await _with_all(control, options, values)
+    except Halt:
+        await _leave(control, before)
+        raise
+    held = [text for text in options.seen if _holds(before, text)]
+    wanted = [each for each in values if (len(values) == 1 and len(held) < 2) or not _holds(before, each)]
+    unwanted = [text for text in held if not any(is_named(each, text, is_exact=False) for each in values)]
+    takes_several = False
+    for value in [*wanted, *unwanted]:
+        if control.target.role is Role.FIELD:
+            await asyncio.sleep(_SUGGESTION_SECONDS)
+        await options.click(value)
+        if not (takes_several := await _stays_open(control, options)):
+            break
+    if takes_several:
+        await control.press("esc")
+    return await _checked(control, values, before, takes_several)
+
+
+async def list_opened(control: Control, before: Scene, seconds: float = _BRIEF_SECONDS) -> OptionList | None:
+    """What has come up at the control since `before`."""
+    deadline, older = time.monotonic() + seconds, {each.box for each in open_menus(before.windows)}
+    while True:
+        is_late, scene = time.monotonic() > deadline, await control.glance()
+        frame, box = scene.frame, control.target.box
+        popups = (frame.box_to_image(each.box) for each in open_menus(scene.windows) if each.box not in older)
+        near = [each.intersection(frame.box) for each in popups if each.intersection(box.grown(box.height))]
+        area = (
+            near[-1]
+            if near
+            else await asyncio.to_thread(
+                opened_at, before.frame.pixels, frame.pixels, box, control.window_box, control.unit
+            )
+        )
+        options = area and OptionList(control, area, is_popup=bool(near))
+        if is_late or (options and await options.read()):  # a window shows before it is painted
+            return options
+
+
+async def _open(control: Control) -> OptionList | None:
+    """By a click or else, where that only puts a caret in it, by the key that every toolkit has for this."""
+    before, is_sure = control.scene, control.target.role is Role.DROPDOWN
+    await control.click(control.target)
+    is_editable = any("editable" in each.states for each in control.nodes)
+    if options := await list_opened(
+        control, before, ANSWER_SECONDS if is_sure and not is_editable else _BRIEF_SECONDS
+    ):
+        return options
+    if not is_sure and any(each.role in ("spin button", "slider") for each in control.nodes):
+        return None
+    box = control.target.box
+    arrow = next(
+        (
+            e
+            for e in control.view.reading.elements
+            if e.parent is control.element and e.box.left >= box.right - 2
+        ),
+        None,
+    )
+    if arrow and control.element:
+        await control.click(replace(control.target, point=ImagePoint(arrow.box.centre.x, box.centre.y)))
+    else:
+        await control.press("alt", "down")
+    return await list_opened(control, before, ANSWER_SECONDS if is_sure else _BRIEF_SECONDS)
+
+
+async def _with_all(control: Control, options: OptionList | None, values: Sequence[str]) -> OptionList:
+    """An open list that has every value, so that no choice is begun which cannot be finished."""
+    for value in reversed(values):
+        if options and await options.find(value):
+            continue
+        searched = await _search(control, options, value) if len(values) == 1 else None
+        if searched:
+            return searched
+        if options and options.seen:
+            raise options.missing(value)
+        raise control.refusal(f'{control.subject} opens no list with "{shortened(value)}" in it.')
+    assert options
+    return options
+
+
+async def _search(control: Control, options: OptionList | None, value: str) -> OptionList | None:
+    """Some lists have nothing in them, or only a first few, until a part of the value is typed."""
+    node = await control.node_at(control.target.point)
+    takes_text = "editable" in node.states if node else control.target.role is not Role.DROPDOWN
+    is_full = options is not None and len(options.seen) > 2
+    if not takes_text or (is_full and not (node and options and options.may_scroll and not options.is_popup)):
+        return None
+    await control.overtype(value)
+    deadline = time.monotonic() + ANSWER_SECONDS
+    while time.monotonic() < deadline:
+        found = await list_opened(control, control.preview.scene)
+        if found and await found.read(value) and found.named(value):
+            return found
+    return None
+
+
+async def _stays_open(control: Control, options: OptionList) -> bool:
+    """After a click on an option."""
+    deadline, area, open_frame = time.monotonic() + _BRIEF_SECONDS, options.area, control.scene.frame
+    texts = {each.text for each in options.showing}
+    while True:
+        is_late, scene = time.monotonic() > deadline, await control.glance()
+        if options.is_popup and not open_menus(scene.windows):
+            return False
+        is_as_before = (
+            changed_content(control.preview.scene.frame, scene.frame, area, [control.target.box]) is None
+        )
+        has_changed = changed_content(open_frame, scene.frame, area) is not None
+        if is_as_before or (
+            has_changed and 2 * len(texts & {e.text for e in await options.read()}) <= len(texts)
+        ):
+            return False
+        if is_late:
+            return True
+
+
+async def _leave(control: Control, before: Shown) -> None:
+    """As it was. Esc goes only to a list that is open, since it would close a dialog."""
+    if await list_opened(control, control.preview.scene, 0):
+        await control.press("esc")
+    await control.glance()
+    has_typed = any(each["type"] == "type" for each in control.attempt.record.sent)
+    if has_typed and plain((await control.shown()).text) != plain(before.text):
+        await control.overtype(before.text)
+        await control.press("tab")
+    now = await control.comes_to_show(lambda seen: is_named(before.text, seen.text, is_exact=seen.is_exact))
+    if (now.is_exact or has_typed) and not is_named(before.text, now.text, is_exact=now.is_exact):
+        words = f'The option is not there, and {control.name} now shows "{shortened(now.text)}".'
+        raise control.not_as_said(words, before.text, now.text)
+
+
+async def _checked(control: Control, values: Sequence[str], before: Shown, has_tags: bool) -> Done:
+    def is_right(seen: Shown) -> bool:
+        return _shows(seen, values, has_tags=has_tags) or _is_cut_short(control, seen, values, before)
+
+    now = await control.comes_to_show(is_right)
+    if is_right(now):
+        return Done(checked=True)
+    if (
+        not now.is_exact and not control.preview.corrections()
+    ):  # the choice may have moved the form, or the box
+        again = await control.attempt.look(control.preview.step, "set")
+        if again.status == "found" and again.targets[0].box != control.target.box:
+            now = await Control(control.attempt, again, await control.attempt.read(again.scene)).shown()
+            if is_right(now):
+                return Done(checked=True)
+    if is_named(control.target.label, before.text, is_exact=False) and now.text == before.text:
+        return Done(notes=(f"{UNCHECKED} it is a menu, which does not show what was chosen.",))
+    wanted = ", ".join(values)
+    there = f'shows "{shortened(now.text)}"' if now.text else "shows nothing"
+    raise control.not_as_said(f'{control.subject} {there}, not "{shortened(wanted)}".', wanted, now.text)
+
+
+def _shows(seen: Shown, values: Sequence[str], *, has_tags: bool = False) -> bool:
+    if len(values) == 1 and is_named(values[0], seen.text, is_exact=seen.is_exact):
+        return True
+    if not (has_tags or len(values) > 1):
+        return False
+    rest = spelling(seen.text, is_exact=False)
+    for value in sorted((spelling(each, is_exact=False) for each in values), key=len, reverse=True):
+        if value not in rest:
+            return False
+        rest = rest.replace(value, " ", 1)
+    return not re.search(r"[^\Wx]", rest)  # each tag has a cross
+
+
+def _holds(seen: Shown, text: str) -> bool:
+    parts = re.split(r"[,;×✕]|(?<=\w) ?[xX](?: |$)", seen.text)
+    return any(is_named(text, part, is_exact=False) for part in [seen.text, *parts])
+
+
+def _is_cut_short(control: Control, seen: Shown, values: Sequence[str], before: Shown) -> bool:
+    start = spelling(seen.text, is_exact=False)[:-1]
+    fills_box = (
+        seen.text.endswith(("…", ".."))
+        or 0.62 * control.unit * len(values[0]) > control.target.box.width - 3 * control.unit
+    )
+    is_start = len(start) >= _LEAST_SHOWN and spelling(values[0], is_exact=False).startswith(start)
+    return len(values) == 1 and not seen.is_exact and fills_box and is_start and seen.text != before.text
