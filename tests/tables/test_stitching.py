@@ -109,7 +109,7 @@ def test_a_jump_past_rows_that_were_never_seen_is_refused(reader):
 def test_columns_may_move_aside_as_a_sheets_do(reader):
     rows = [[f"Item {number * 37}", "Top shelf", str(number)] for number in range(10, 32)]
     collector = reader.collector(first := view(rows, 0), reader.find("", first))
-    for offset in (100, 200, len(rows) * PITCH - (HEIGHT - TOP - FOOT)):
-        scene = view(rows, offset, indent=29)
+    for offset, indent in ((100, 20), (200, 29), (len(rows) * PITCH - (HEIGHT - TOP - FOOT), 29)):
+        scene = view(rows, offset, indent)
         assert collector.add(scene, collector.shift_to(scene, POINTER, None))
     assert collector.finish().texts() == [HEADINGS, *rows]

@@ -12,7 +12,7 @@ from pointsay.tables.finding import Found, count_following
 from pointsay.tables.fragments import FragmentReader, ReadRow, has_switches
 from pointsay.tables.rows import Drawn, DrawnRow, popups_of, rows_in
 from pointsay.tables.shift import Shift, measure, outline, sideways
-from pointsay.tables.table import Table
+from pointsay.tables.table import Doubt, Table
 
 _COVERED = "A menu or another window covers part of the table, so cells may be missing."
 _EMPTY_ROWS = 20  # after which a spreadsheet, which scrolls for ever, has ended
@@ -79,8 +79,14 @@ class Collector:
         rows = [row for row in seen if row.box.top >= self._top][2:-1]
         body = range(rows[0].box.top, rows[-1].box.bottom) if rows else range(len(after), 0)
         end = seen[-1].box.bottom + found.unit
-        shift = measure(self._outline, after, found.unit, body, found.lines_under(pointer), expected, end)
-        return shift and shift._replace(across=across)
+        if across == self._across:
+            shift = measure(self._outline, after, found.unit, body, found.lines_under(pointer), expected, end)
+            return shift and shift._replace(across=across)
+        before, top, bottom = self._outline.copy(), self._top, self._bottom
+        for each in (before, after):  # the bars around the table have not moved aside with it
+            each[:top] = each[bottom:] = 0
+        shift = measure(before, after, found.unit, body, found.lines_under(pointer), expected, end)
+        return shift._replace(top=top, bottom=bottom, across=across) if shift and shift.pixels else None
 
     def add(self, scene: Scene, shift: Shift) -> bool:
         """False, and nothing is changed, if the first row that is still wanted has scrolled out of view."""
@@ -134,7 +140,7 @@ class Collector:
         self._waiting = []
         for count, _ in self._unsure[:1]:
             self.notes.append(f"So many rows near row {count} are alike that their number may be wrong.")
-        if self._reaches_the_side():
+        if self._cut_at_the_side():
             self.notes.append(
                 "The table reaches the side of its window, so further columns may be out of view."
             )
@@ -154,16 +160,19 @@ class Collector:
     def _is_sheet(self) -> bool:
         return is_sheet([row for row in (self._above, *self._rows[:1]) if row])
 
-    def _reaches_the_side(self) -> bool:
-        """Text runs into it, or the last column that shows of a spreadsheet is in use."""
-        edge, rows = self._found.area.right, self._rows[is_sheet(self._rows[:1]) :]
-        ends = [
-            max((each.box.right for each in row.fragments if each.kind == "text"), default=0) for row in rows
-        ]
-        if self._is_sheet:
-            walls = [[x for x in row.walls if x < edge - 8 * self._found.unit] for row in rows]
-            return any(end > max(own, default=edge) for end, own in zip(ends, walls, strict=True))
-        return 2 * sum(end >= edge - 2 for end in ends) > len(rows)
+    def _cut_at_the_side(self) -> bool:
+        """Flags the texts that run into it. A spreadsheet's last column in view is seldom whole."""
+        edge, letters, count = self._found.area.right, is_sheet(self._rows[:1]), 0
+        is_in_sheet, margin = self._is_sheet, 3 * self._found.unit
+        for row in self._rows[letters:]:
+            limit = (
+                max((x for x in row.walls if x < edge - margin), default=edge) if is_in_sheet else edge - 3
+            )
+            for at, each in enumerate(row.fragments):
+                if each.kind == "text" and each.box.right > limit + 1:
+                    row.fragments[at] = each._replace(doubt=Doubt.CUT_SHORT)
+                    count += 1
+        return count > 0
 
     def _is_cut_off(self, row: DrawnRow) -> bool:
         """Its letters end on a rule or at the edge, or are clearly lower than those of the rows above."""

@@ -172,9 +172,10 @@ def _columns(rows: Sequence[ReadRow], heading: ReadRow | None, walls: list[int],
             for each in row.fragments
             for part in _parted(each, gutters if len(walls) < 3 else row.walls, unit)
         ):
-            at = bisect(cuts, part.box.left + 1)
+            # A letter may touch the line before its cell.
+            at = bisect(cuts, part.box.left + (min(unit // 2, part.box.width // 2) if len(walls) >= 3 else 1))
             right = min(part.box.right, cuts[at]) if at < len(cuts) else part.box.right
-            own = _Column(part.box.left, right, {number: [part]})
+            own = _Column(max(part.box.left, cuts[at - 1] if at else 0), right, {number: [part]})
             if at in columns:
                 columns[at].take(own)
             else:

@@ -96,6 +96,8 @@ class FragmentReader:
             fragment = self._fragment(pixels, line, letters, doubt, unit)
             if fragment.kind == "text" and (is_clipped or _is_cut(pixels, fragment, rows[number])):
                 fragment = fragment._replace(doubt=Doubt.CUT_SHORT)
+            elif fragment.kind == "text" and _touches_frame(fragment, rows[number], unit):
+                fragment = fragment._replace(doubt=fragment.doubt or Doubt.HARD_TO_READ)
             found[number].append(fragment)
         nodes = [node for node in scene.nodes if node.role in _CELL_ROLES and node.name.strip()]
         return [_row(pixels, row, fragments, nodes) for row, fragments in zip(rows, found, strict=True)]
@@ -288,6 +290,12 @@ def _is_cut(pixels: Pixels, fragment: Fragment, row: DrawnRow) -> bool:
     """Whether its letters run right into the line at the side of the cell, or into the picture's edge."""
     right = fragment.box.right
     return right >= pixels.shape[1] - 1 or bool(((row.walls - right >= -1) & (row.walls - right <= 0)).any())
+
+
+def _touches_frame(fragment: Fragment, row: DrawnRow, unit: int) -> bool:
+    """That of a spreadsheet's current cell is thick, and may hide the first letter of the next."""
+    into = row.walls - fragment.box.left
+    return fragment.box.height > 1.5 * unit and bool(((into >= 0) & (into <= 0.4 * unit)).any())
 
 
 def _row(pixels: Pixels, row: DrawnRow, fragments: list[Fragment], nodes: list[Node]) -> ReadRow:
