@@ -17,6 +17,7 @@ from pointsay.language.completion import ending_of
 from pointsay.language.kinds import understood
 from pointsay.language.parser import parse_line
 from pointsay.language.step import Step
+from pointsay.perception.cancelling import read_in_thread
 from pointsay.perception.elements import INPUTS
 from pointsay.runner import (
     Answer,
@@ -161,7 +162,7 @@ class Session(Prompter):
         self.correction = correction = Correction(question.preview)
         self._show("preview", question.warning, "warning")
         if question.preview.results:
-            correction.reading = await asyncio.to_thread(self._services.offline.read, question.preview.scene)
+            correction.reading = await read_in_thread(self._services.offline.read, question.preview.scene)
         return await answer
 
     def ended(self, result: StepResult) -> None:
@@ -218,7 +219,7 @@ class Session(Prompter):
             steps, refusal = await asyncio.to_thread(_steps_in, hinted)
             self._show_hint(", then ".join(map(understood, steps)) or refusal, bool(refusal))
             with contextlib.suppress(PointsayError):  # Enter will say what is wrong
-                self.hints, ending = await asyncio.to_thread(self._guess, hinted, steps[:1])
+                self.hints, ending = await read_in_thread(self._guess, hinted, steps[:1])
                 self.ending = ending if self.line == hinted else ""
                 self._show_hint(self.understood, self.is_refused)
 

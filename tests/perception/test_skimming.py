@@ -3,7 +3,10 @@ import random
 import pytest
 from PIL import Image, ImageDraw
 
+from pointsay.bootstrap import Services
 from pointsay.grounding.offline import OfflineLocator
+from pointsay.runner.collaborators import Guard, TargetStore
+from pointsay.runner.finder import Finder
 from pointsay.screen.frame import Frame
 from pointsay.screen.scene import Scene
 from tests.perception.screens import FONT, RESOURCES, account, called
@@ -50,3 +53,10 @@ def test_the_whole_reading_is_given_after_a_partial_one(frame, whole):
     locator, scene = OfflineLocator(), Scene(frame)
     assert not called(locator.read_for("the Format menu", scene), "Archive")
     assert account(locator.read(scene)) == account(whole[0].read(whole[1]))
+
+
+async def test_a_step_finds_its_menu_without_the_cells(frame, whole):
+    services, scene = Services(), Scene(frame)
+    result = await Finder(services, Guard(), TargetStore(), "act").locate("the Format menu", scene)
+    assert result.target.box == whole[0].find("the Format menu", whole[1]).target.box
+    assert not services.offline.read_for("the Format menu", scene).is_whole

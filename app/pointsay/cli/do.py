@@ -30,9 +30,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    read_line(args.sentence, secret=args.secret)  # a sentence that is refused needs no display
+    clauses = read_line(args.sentence, secret=args.secret)  # a sentence that is refused needs no display
+    reads = any(step.descriptions for clause in clauses for step in clause.steps)
     acts = not args.dry_run and (args.yes or terminal.can_ask())
-    with terminal.on_desktop(will_act=not args.dry_run) as services:
+    with terminal.on_desktop(will_act=not args.dry_run, will_read=reads) as services:
         return asyncio.run((_do if acts else _only_look)(services, args))
 
 

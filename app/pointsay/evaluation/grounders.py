@@ -27,6 +27,7 @@ from pointsay.grounding.vision.model import VisionModel
 from pointsay.llm import ChatClient, Reply
 from pointsay.llm.destinations import destination_of
 from pointsay.llm.errors import NotAllowed
+from pointsay.perception.cancelling import read_in_thread
 from pointsay.screen.geometry import Box
 from pointsay.screen.scene import Scene
 from pointsay.settings.addresses import host_of
@@ -100,7 +101,7 @@ class Asker:
                 result = await _own_point(model, description, scene, zoom=services.settings.model.zoom)
             recalled_ms = chat.recalled_ms
         if contender.unwatched:
-            reading = await asyncio.to_thread(services.offline.read, scene)
+            reading = await read_in_thread(services.offline.read, scene)
             result = judged(Wanted(description, to_act_on=True), result, scene, reading)
         return GrounderAnswer(result, (time.perf_counter() - started) * 1000 + recalled_ms)
 

@@ -29,6 +29,7 @@ class FlowTargets(TargetStore):
     def known(self, description: str, scene: Scene, reading: Reading, *, as_value: bool) -> Candidate | None:
         for each in self.pointed:
             if each.words.casefold() == description.casefold():
+                reading = reading if reading.is_whole else self._services.offline.read(scene)
                 is_value = as_value and each.target.role in VALUE_ROLES
                 found = in_place_of(each.target, reading) if is_value else None
                 if found := found or recognise(each.target, scene.frame, reading):

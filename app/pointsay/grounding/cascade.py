@@ -17,6 +17,7 @@ from pointsay.grounding.vision.snapping import are_one, snap
 from pointsay.llm import ModelError, Reply
 from pointsay.llm.destinations import destination_of
 from pointsay.llm.errors import NotAllowed
+from pointsay.perception.cancelling import read_in_thread
 from pointsay.perception.elements import Reading
 from pointsay.screen.frame import Frame
 from pointsay.screen.scene import Scene
@@ -109,7 +110,7 @@ class Cascade:
         model = await self._model.as_calibrated()
         asked = self._recall((description, await asyncio.to_thread(_digest, frame), model.calibration))
         # In model-only mode the screen is still unread; it is read while the model works.
-        reading_soon = asyncio.get_running_loop().run_in_executor(None, self._offline.read, scene)
+        reading_soon = asyncio.ensure_future(read_in_thread(self._offline.read, scene))
         try:
             first = asked.first = asked.first or await _logged(asked, model.look(frame, description))
             reading = await reading_soon

@@ -18,6 +18,7 @@ from pointsay.control.step_record import StepRecord
 from pointsay.errors import ScreenChanged, TargetNotFound
 from pointsay.grounding.result import DOUBT, OBSTACLE
 from pointsay.language.step import Step
+from pointsay.perception.cancelling import read_in_thread
 from pointsay.perception.elements import Reading
 from pointsay.runner.finder import Finder, Purpose
 from pointsay.runner.policy import StepOptions
@@ -74,7 +75,7 @@ class Attempt:
         return await self.watcher.preview(step, await asyncio.to_thread(self.finder, purpose), scene)
 
     async def read(self, scene: Scene) -> Reading:
-        return await asyncio.to_thread(self.services.offline.read, scene)
+        return await read_in_thread(self.services.offline.read, scene)
 
     async def until(
         self, step: Step, purpose: Purpose, is_so: Callable[[Preview], Awaitable[bool]], seconds: float
@@ -304,7 +305,13 @@ class Attempt:
         if preview.results[0].source == GIVEN and not any(each.role for each in preview.targets):
             is_click = getattr(preview.step, "type", "") in ("click", "drag")
             return replace(preview, landmarks=landmarks_of(preview, None) if is_click else ())
-        return replace(preview, landmarks=landmarks_of(preview, await self.read(preview.scene)))
+        if len(preview.descriptions) == 1:
+            reading = await read_in_thread(
+                self.services.offline.read_for, preview.descriptions[0], preview.scene
+            )
+        else:
+            reading = await self.read(preview.scene)
+        return replace(preview, landmarks=landmarks_of(preview, reading))
 
     def _check_windows(self, preview: Preview) -> None:
         """Keys are meant for what a model saw, which the Controller does not know to be an older picture."""

@@ -13,6 +13,7 @@ from pointsay.grounding.result import DOUBT, Candidate, Locator, Result
 from pointsay.grounding.strictness import Match, Wanted, judged, match_of
 from pointsay.grounding.values import cells_named
 from pointsay.llm.errors import ModelError
+from pointsay.perception.cancelling import read_in_thread
 from pointsay.perception.elements import INPUTS, TOGGLES, Reading, Role
 from pointsay.runner.collaborators import Guard, TargetStore
 from pointsay.screen.scene import Scene, Window
@@ -40,15 +41,17 @@ class Finder:
     dialog: Window | None = None  # the last input opened it, so it is where to look first
 
     async def locate(self, description: str, scene: Scene) -> Result:
-        reading = await asyncio.to_thread(self.services.offline.read, scene)
+        reading = await self._read(description, scene)
         wanted = Wanted(
             description,
             to_act_on=self.purpose in ("act", "type", *_CONTROLS),
             to_type_in=self.purpose == "type",
             was_exact=self.store.was_exact(description),
         )
-        guess = await asyncio.to_thread(self._known, wanted, scene, reading)
+        guess = await read_in_thread(self._known, wanted, scene, reading)
         guess = guess or await self._guess(description, scene)
+        if not reading.is_whole:  # a remembered target or a model may have needed the rest
+            reading = await self._read(description, scene)
         if roles := _CONTROLS.get(self.purpose):
             guess = among_controls(wanted, guess, reading, roles)
         result = await asyncio.to_thread(self._judged, wanted, guess, scene, reading)
@@ -57,6 +60,12 @@ class Finder:
         if roles and self.purpose != "pick":  # what is picked may be the very words
             return await asyncio.to_thread(past_caption, result, scene, reading, roles)
         return result
+
+    async def _read(self, description: str, scene: Scene) -> Reading:
+        """What is to be seen or read may be written in any cell."""
+        if self.purpose in ("see", "read"):
+            return await read_in_thread(self.services.offline.read, scene)
+        return await read_in_thread(self.services.offline.read_for, description, scene)
 
     async def _guess(self, description: str, scene: Scene) -> Result:
         try:

@@ -12,6 +12,7 @@ from pointsay.bootstrap import Services
 from pointsay.control.preview import Preview
 from pointsay.grounding.result import Candidate
 from pointsay.grounding.screen_text import without_lookalikes
+from pointsay.perception.cancelling import read_in_thread
 from pointsay.perception.elements import INPUTS, TEXT_INPUTS, Reading, Role
 from pointsay.perception.ocr.field_text import FieldLine
 from pointsay.runner.restyling import Likeness, likeness, plain
@@ -163,7 +164,7 @@ class FieldReader:
         if closer.likeness is not Likeness.DIFFERENT:
             return closer
         scene = await self._services.controller.look()
-        reading: Reading = await asyncio.to_thread(offline.read, scene)
+        reading: Reading = await read_in_thread(offline.read, scene)
         assert self._box
         box = scene.frame.box_to_image(self._box)
         fields = [e for e in reading.elements if e.role in INPUTS and e.box.contains(box.centre)]

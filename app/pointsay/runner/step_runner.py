@@ -25,6 +25,7 @@ from pointsay.errors import (
 from pointsay.grounding.screen_text import control_labelled
 from pointsay.language.parser import Clause, parse_line
 from pointsay.language.step import MASK, Step, quoted
+from pointsay.perception.cancelling import read_in_thread
 from pointsay.perception.elements import TOGGLES
 from pointsay.runner.attempt import MOST_LOOKS, Attempt
 from pointsay.runner.collaborators import Guard, Interrupted, TargetStore
@@ -108,7 +109,7 @@ class StepRunner:
                 scene = await self.settled_scene()
             except BlankCapture:  # it has no labels, and a program can still be launched
                 return clause.steps
-            reading = await asyncio.to_thread(self._services.offline.read, scene)
+            reading = await read_in_thread(self._services.offline.read, scene)
             if control := control_labelled(clause.label, reading):
                 asks_for_tick = control.role in TOGGLES and clause.steps[0].verb in ("tick", "untick")
                 return (Step("tick" if asks_for_tick else "click", quoted(clause.label)),)

@@ -35,6 +35,7 @@ from pointsay.errors import (
     Unsupported,
 )
 from pointsay.language.step import Step
+from pointsay.perception.cancelling import read_in_thread
 from pointsay.perception.elements import Reading
 from pointsay.runner import Guard, Policy, StepOptions, StepResult, StepRunner
 from pointsay.runner.step_result import doubt_in
@@ -124,7 +125,7 @@ class LocalComputer:
         self._scene = None
 
     async def read(self, scene: Scene) -> Reading:
-        return await asyncio.to_thread(lambda: self.services.offline.read(scene))
+        return await read_in_thread(lambda: self.services.offline.read(scene))
 
     async def observe(self, text: str | None, outcomes: Sequence[ActionOutcome] | None = None) -> Observation:
         scene = await self.latest()

@@ -1,6 +1,5 @@
 """The file of remembered targets, and the locator that consults it first."""
 
-import asyncio
 import re
 import threading
 import time
@@ -15,6 +14,7 @@ from pointsay.errors import BadInput
 from pointsay.grounding.memory.fingerprint import Fingerprint
 from pointsay.grounding.offline import OfflineLocator
 from pointsay.grounding.result import Candidate, Locator, Result, checked_description
+from pointsay.perception.cancelling import read_in_thread
 from pointsay.screen.scene import Scene
 
 FORMAT_VERSION = 1
@@ -112,7 +112,7 @@ class RememberingLocator:
         self._otherwise = otherwise
 
     async def locate(self, description: str, scene: Scene) -> Result:
-        found = await asyncio.to_thread(
+        found = await read_in_thread(
             self._memory.recall, checked_description(description), scene, self._offline
         )
         return (

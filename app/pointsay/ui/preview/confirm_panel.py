@@ -14,6 +14,7 @@ from pointsay.control.summaries import about, shortened
 from pointsay.errors import BadInput
 from pointsay.language.parser import parse_line
 from pointsay.language.step import Step
+from pointsay.perception.cancelling import read_in_thread
 from pointsay.runner import Answer, Approve, Correct, Question, Skip
 from pointsay.ui import dialogs
 from pointsay.ui.preview.markers import marks_for
@@ -161,7 +162,7 @@ class ConfirmPanel(QWidget):
             self.show_live(_title(question), detail, "warning" if question.kind == "pause" else "danger")
 
     async def _read(self, correction: Correction) -> None:
-        correction.reading = await asyncio.to_thread(
+        correction.reading = await read_in_thread(
             self._context.services.offline.read, correction.preview.scene
         )
 
