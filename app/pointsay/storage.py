@@ -7,6 +7,7 @@ import io
 import json
 import os
 import re
+import sqlite3
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -14,7 +15,7 @@ from typing import Any
 
 import platformdirs
 
-from pointsay.errors import DamagedFile, NewerFile, StorageError
+from pointsay.errors import DamagedFile, NewerFile, PointsayError, StorageError
 
 MAX_JSON_BYTES = 64 * 2**20
 _FOLDERS = platformdirs.PlatformDirs("pointsay", appauthor=False)
@@ -43,6 +44,22 @@ def writing(path: Path) -> Iterator[None]:
         cause = "the disk is full" if full else (error.strerror or str(error)).lower()
         remedy = "Free some space" if full else "Check the folder and its permissions"
         raise StorageError(f"Could not write {path}: {cause}. {remedy}, then try again.") from error
+
+
+def database_fault(path: Path, error: sqlite3.Error) -> PointsayError:
+    """SQLite's refusal, by its real cause."""
+    name = error.sqlite_errorname
+    if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")):
+        return damaged(path, str(error))
+    if name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):
+        cause = "it or its folder is read-only. Check their permissions"
+    elif name.startswith("SQLITE_FULL"):
+        cause = "the disk is full. Free some space"
+    elif name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+        cause = "another program has it locked. Close that program"
+    else:
+        cause = f"{error}. Check the disk"
+    return StorageError(f"Could not write {path}: {cause}, then try again.")
 
 
 def write_atomic(path: Path, data: bytes) -> None:

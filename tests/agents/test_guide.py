@@ -1,8 +1,10 @@
-"""The examples of tools and agents in docs/library.md, as they stand."""
+"""The examples of tools and agents in docs/library.md, as they stand and as they were released."""
 
 import ast
 import re
 from pathlib import Path
+
+import pytest
 
 import pointsay
 from tests.agents.vendors import KEY, Anthropic, At, Responses, call, click
@@ -10,7 +12,15 @@ from tests.llm.server import ModelServer
 from tests.support.examples import examples
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "library.md").read_text(encoding="utf-8")
-OFFLINE, WITH_MODEL, TASK, APPROVAL, SUBCLASS = examples("docs/library.md", after="## Tools for a model")
+TODAY = examples("docs/library.md", after="## Tools for a model")
+RELEASED = examples("tests/release/library_examples.txt", after="They are never edited.")
+OFFLINE, WITH_MODEL, TASK, APPROVAL, SUBCLASS = range(5)
+
+
+def each_text_of(*places):
+    """A text that has not changed since the release is run once."""
+    texts = {tuple(TODAY[at] for at in places): "today"} | {tuple(RELEASED[at] for at in places): "released"}
+    return pytest.mark.parametrize("texts", texts, ids=texts.values())
 
 
 async def run(example, **names):
@@ -18,8 +28,9 @@ async def run(example, **names):
     return names
 
 
-async def test_clicking_by_description(form, monkeypatch):
-    await run(OFFLINE)
+@each_text_of(OFFLINE, WITH_MODEL)
+async def test_clicking_by_description(texts, form, monkeypatch):
+    await run(texts[0])
     await form.until(lambda: form.clicks == ["save"])
 
     def point(request):
@@ -28,16 +39,17 @@ async def test_clicking_by_description(form, monkeypatch):
     with ModelServer(point) as server:
         monkeypatch.setenv("POINTSAY_API_BASE", server.url)
         monkeypatch.setenv("POINTSAY_MODEL", "pointer")
-        await run(WITH_MODEL)
+        await run(texts[1])
     await form.until(lambda: form.clicks == ["save", "save"])
 
 
-async def test_running_a_task(form, monkeypatch, capsys):
+@each_text_of(TASK)
+async def test_running_a_task(texts, form, monkeypatch, capsys):
     steps = [click(form, "name"), {"action": "type", "text": "Ada"}, click(form, "save")]
     with Anthropic(steps, "Saved.") as server:
         monkeypatch.setenv("ANTHROPIC_BASE_URL", server.url)
         monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
-        await run(TASK)
+        await run(texts[0])
     assert (capsys.readouterr().out, form.value("name"), form.clicks) == (
         "done 1.0 Saved.\n",
         "Ada",
@@ -45,17 +57,19 @@ async def test_running_a_task(form, monkeypatch, capsys):
     )
 
 
-async def test_asking_a_person(form, monkeypatch):
+@each_text_of(APPROVAL)
+async def test_asking_a_person(texts, form, monkeypatch):
     answers = iter("ny")
     with Responses(*[[call({"type": "click", "at": At(*form.centre("save"))})]] * 2, "Saved.") as server:
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)
         monkeypatch.setenv("OPENAI_API_KEY", KEY)
-        names = await run(APPROVAL, input=lambda question: next(answers))
+        names = await run(texts[0], input=lambda question: next(answers))
     assert (names["trace"].content, form.clicks) == ("Saved.", ["save"])
 
 
-async def test_writing_an_agent(form):
-    await run(SUBCLASS)
+@each_text_of(SUBCLASS)
+async def test_writing_an_agent(texts, form):
+    await run(texts[0])
     await form.until("shortcut", "ctrl+s")
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from pointsay.errors import BadInput, DamagedFile, NewerFile
+from pointsay.control.log import ActionLog, Entry
+from pointsay.errors import BadInput, DamagedFile, NewerFile, StorageError
 from pointsay.flows.flow import Flow, FlowStep
 from pointsay.flows.flow_store import runs_folder
 from pointsay.flows.journal import Journal, Progress
@@ -99,7 +100,7 @@ def test_version_1_opens(plan_for):
     learned.load()
     assert learned.exact == {"Save"}
     with closing(sqlite3.connect(path)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 3")
     with pytest.raises(NewerFile):
         Journal.latest(plan)
     path.write_text("not a database" * 100)
@@ -124,3 +125,54 @@ def test_results_hold_every_row_as_text_and_no_secret(plan_for):
     assert "Row 3: halted at step 3" in report
     assert "<script>" not in report
     assert not any(b"hunter2" in path.read_bytes() for path in journal.folder.iterdir())
+
+
+def test_a_run_that_sent_nothing_does_not_hide_the_one_before_it(plan_for):
+    plan = plan_for("Ann", "Bo", "Cy", "Di")
+    begun(plan, "done", "done", "done")
+    with closing(Journal.begin(plan)) as journal:
+        journal.put(0, Progress("stopped", step=1))
+    assert states(plan) == ["done", "done", "done", "waiting"]
+
+
+def test_version_2_opens(plan_for):
+    plan = plan_for("Ann", "Bo", "Cy", steps=(STEPS[0], "repeat 3 times: press tab, then press down"))
+    (folder := runs_folder(plan.flow) / "1_old").mkdir(parents=True)
+    shutil.copy(FORMATS / "journal-2.sqlite", folder / "journal.sqlite")
+    journal = Journal.latest(plan)
+    assert (states(plan), journal.once["before"].state) == (["failed", "unneeded", "started"], "done")
+    last = journal.progress[2]
+    assert (last.step, last.part, last.passes, last.in_doubt) == (2, 2, {"2.0": 2}, True)
+
+
+def test_learned_delays_of_version_1_open_and_a_damaged_file_is_kept(tmp_path):
+    shutil.copy(FORMATS / "delays-1.json", tmp_path / "delays.json")
+    (tmp_path / "labels.json").write_text('{"version": 1, "exact": ["Sa')
+    learned = LearnedTargets(tmp_path)
+    learned.load()
+    learned.note_exact("Open")
+    assert (learned.is_silent("2.1 click Copy"), learned.is_silent("3.1 click Save")) == (True, False)
+    assert (tmp_path / "labels.json.damaged").read_text() == '{"version": 1, "exact": ["Sa'
+
+
+def test_a_read_only_folder_is_named_as_the_cause(plan_for, monkeypatch):
+    """Permissions do not bind root, so SQLite is told to open its files read-only."""
+    journal, log, connect = begun(plan_for("Ann")), ActionLog(), sqlite3.connect
+    log.entries()
+    monkeypatch.setattr(
+        sqlite3, "connect", lambda path, **more: connect(f"{path.as_uri()}?mode=ro", uri=True, **more)
+    )
+    for write in (lambda: journal.put(0, Progress("done")), lambda: log.put(Entry(0, "", "done"))):
+        with pytest.raises(StorageError, match=r"read-only\. Check their permissions"):
+            write()
+    journal.close()
+
+
+def test_columns_that_hold_secrets_are_masked_whether_or_not_they_are_used(tmp_path):
+    (tmp_path / "rows.csv").write_text("Name,x,user_password,NewPassword,api_key,Pwd\nAnn,s1,s2,s3,s4,s5\n")
+    steps = ("click the Password field", 'type "{x}"', "press tab", 'type "{name}"')
+    flow = Flow("f", tuple(map(FlowStep, steps)), path=tmp_path / "flow.yaml")
+    plan = make_plan(flow, sheet_for(flow, tmp_path / "rows.csv"), {})
+    with closing(Journal.begin(plan)) as journal:
+        write_results(plan, journal)
+    assert f"Ann{',••••••' * 5}," in (journal.folder / RESULTS).read_text(encoding="utf-8")

@@ -1,10 +1,14 @@
+from pathlib import Path
+
 import pytest
 
 from pointsay.control.log import Entry
 from pointsay.errors import BadInput
 from pointsay.flows import authoring
 from pointsay.flows.flow import Flow, FlowStep
-from pointsay.flows.instructions import IfShows, IfValue, parse_instruction, with_values
+from pointsay.flows.instructions import parse_instruction, with_values
+from pointsay.flows.logic.conditions import IfShows, IfValue
+from pointsay.flows.sheets import Row, Sheet
 from pointsay.grounding.memory.store import Memory
 from pointsay.language.step import Step
 
@@ -42,14 +46,14 @@ def test_commands(sentence, command):
         ("if Welcome does not show, then", IfShows("Welcome", True)),
         ("if {name} shows,", IfShows("{name}", False)),
         ("if {name} is gone,", IfShows("{name}", True)),
-        ('if {news} is "yes, please",', IfValue("news", "yes, please", False)),
-        ("if {news} is yes,", IfValue("news", "yes", False)),
-        ("if {fax} is not empty,", IfValue("fax", "", True)),
+        ('if {news} is "yes, please",', IfValue("news", ("yes, please",), is_text=True)),
+        ("if {news} is yes,", IfValue("news", ("yes",))),
+        ("if {fax} is not empty,", IfValue("fax", ("",), True)),
     ],
 )
 def test_conditions_govern_every_command_of_their_line(opening, condition):
     instruction = parse_instruction(f"{opening} click OK, then press enter")
-    assert instruction.condition == condition
+    assert instruction.body[0].condition == condition
     assert instruction.commands == (Step("click", "OK"), Step("press", keys=("enter",)))
 
 
@@ -120,9 +124,31 @@ def test_a_typed_password_is_taken_out_of_its_step():
     )
 
 
-def test_typed_text_becomes_a_variable():
-    step = FlowStep('if "Ann" shows, type "Ann \\"N\\"" into the First name field')
-    name = authoring.suggested_name(authoring.fixed_typing(step), None)
-    changed = authoring.with_variable(step, name)
-    assert changed.sentence == 'if "Ann" shows, type "{first name}" into the First name field'
-    assert authoring.fixed_typing(changed) is None
+@pytest.mark.parametrize(
+    ("sentence", "changed"),
+    [
+        (
+            'if "Ann" shows, type "Ann \\"N\\"" into the First name field',
+            'if "Ann" shows, type "{first name}" into the First name field',
+        ),
+        ('if "Ann" shows, type "Ann" into Who', 'if "Ann" shows, type "{who}" into Who'),
+        ('expect the Total to say "42"', 'expect the Total to say "{total}"'),
+        ("click Delete in the row for Bo Li", "click Delete in the row for {Customer}"),
+    ],
+)
+def test_any_value_becomes_a_variable(sentence, changed):
+    step, sheet = FlowStep(sentence), Sheet(Path("rows.csv"), ("Customer",), (Row(2, ("Bo Li",)),))
+    value = authoring.fixed_values(step, sheet)[0]
+    assert (
+        authoring.with_variable(step, value, authoring.suggested_name(step, value, sheet)).sentence == changed
+    )
+    with pytest.raises(BadInput):
+        authoring.with_variable(FlowStep("press ctrl+s"), "press", "verb")
+
+
+def test_a_tick_that_an_older_log_has_as_a_click_becomes_a_tick():
+    entries = [
+        Entry(0, "", "done", step=Step("click", words)) for words in ("tick Newsletter", "Close window")
+    ]
+    flow, _ = authoring.flow_from_log("f", entries, Memory())
+    assert [step.sentence for step in flow.steps] == ["tick Newsletter", "click Close window"]

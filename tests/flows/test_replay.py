@@ -18,6 +18,8 @@ from pointsay.flows.run import Run
 from pointsay.flows.run_report import HALT_PICTURE, REPORT
 from pointsay.grounding.offline import OfflineLocator
 from pointsay.runner import Approve, Skip
+from pointsay.screen.frame import Frame
+from pointsay.screen.scene import Scene
 from pointsay.settings import Settings
 from pointsay.settings.models import ModelSettings
 from tests.flows.ledger import open_ledger, saved
@@ -283,3 +285,31 @@ async def test_a_dry_run_sends_nothing_and_a_secret_reaches_only_its_field(desk,
     assert form.value("name") == "hunter2"
     assert "hunter2" not in str(person.said)
     assert not any(b"hunter2" in path.read_bytes() for path in pointsay_home.rglob("*") if path.is_file())
+
+
+async def test_a_long_secret_that_shows_at_a_halt_reaches_no_file(desk, services, pointsay_home):
+    form, secret = (
+        desk.launch("qt"),
+        "correct horse battery staple and seven more words to make seventy two ok",
+    )
+    form.set_text("status", secret)
+    steps = ('type "{code}" into the Notes box', hasty('expect the Notes box to say "nothing"'))
+    job = await run(services, make_plan(plan(*steps, secrets=("code",)).flow, None, {"code": secret}))
+    assert (len(secret), job.ending.place.step, form.value("notes")) == (72, 2, secret)
+    stored = b"".join(path.read_bytes() for path in pointsay_home.rglob("*") if path.is_file())
+    assert not [piece for at in range(60) if (piece := secret[at : at + 12].encode()) in stored]
+    picture = Scene(Frame(Image.open(job.journal.folder / HALT_PICTURE).convert("RGB")))
+    texts = " ".join(each.text for each in services.offline.read(picture).elements)
+    assert ("Notes" in texts, "battery" in texts) == (True, False)
+
+
+async def test_conditions_go_by_what_the_form_shows(desk, services):
+    form = open_ledger(desk, "qt")
+    steps = (
+        "click Subscribe unless Subscribe is ticked",
+        "click Subscribe unless Subscribe is ticked",
+        "repeat until 1002 shows: click Save",
+        "if the Customer number is more than 1001, click New customer, otherwise click Save",
+    )
+    assert (await run(services, plan(*steps))).ending is None
+    await form.until(lambda: form.clicks == ["subscribe", "save", "save", "cancel"])

@@ -10,8 +10,8 @@ from openpyxl.styles.numbers import BUILTIN_FORMATS
 from pointsay.errors import BadInput
 from pointsay.flows.flow import Flow, FlowStep
 from pointsay.flows.plan import make_plan, sheet_for
-from pointsay.flows.sheets.formats import shown
-from pointsay.flows.sheets.region import Region
+from pointsay.flows.values.formats import shown
+from pointsay.flows.values.region import Region
 
 STEPS = ('type "{first name}" into Name', 'type "{code}" into Code', 'type "{price}"')
 FLOW = Flow("f", tuple(map(FlowStep, STEPS)), decimal=",", dates="dd.mm.yyyy")

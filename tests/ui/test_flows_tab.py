@@ -28,7 +28,7 @@ def add(tab, sentence):
 
 
 async def fill_in(app, text, button="OK"):
-    field = (await app.dialog()).findChild(QLineEdit)
+    field = (await app.dialog()).findChildren(QLineEdit)[-1]
     offered = field.text()
     field.setText(text)
     await app.answer(button)
@@ -205,3 +205,28 @@ async def test_words_that_are_not_accepted_stay_to_be_mended(app):
     field.setText("wait 2s")
     QTest.keyClick(field, Qt.Key.Key_Return)
     await until(lambda: sentences(tab.editor.flow) == ["wait 2s"])
+
+
+async def test_each_step_shows_its_kind_and_a_flow_with_a_fault_is_never_ready(app, tmp_path):
+    tab, path = app.window.open_tab("Flows"), tmp_path / "flow.yaml"
+    path.write_text(
+        "version: 1\nsteps:\n- Save\n- do not click Save\n- click Approve unless Active is ticked\n"
+    )
+    await tab.chooser.open(path)
+    steps = tab.steps
+    assert [steps.list.kind_at(at) for at in range(3)] == ["Click", "Cannot be done", "If"]
+    assert [steps.list.note_at(at) for at in (0, 2)] == [
+        "Click Save",
+        "If Active is not ticked, click Approve",
+    ]
+    assert (words(tab)[:22], tab.run.isEnabled()) == ("Step 2 cannot be done.", False)
+    steps.list.setCurrentRow(1)
+    click(steps.delete)
+    assert words(tab).startswith("Ready.")
+    add(tab, "repeat 3 times:")
+    assert words(tab).startswith("Step 3 cannot be done. This block has no steps.")
+    add(tab, "press down")
+    click(tab.goes_on)
+    await stored(tab)
+    assert path.read_text().endswith("  - repeat 3 times:\n      - press down\n")
+    assert (words(tab)[:6], load_flow(path).on_error) == ("Ready.", "skip")

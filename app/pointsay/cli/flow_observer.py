@@ -1,25 +1,22 @@
 """A running flow, as a person at a terminal sees and answers it."""
 
-import asyncio
-import time
-
 from pointsay.bootstrap import Services
 from pointsay.cli import terminal
 from pointsay.cli.prompter import TerminalPrompter
 from pointsay.control import summaries
 from pointsay.errors import BadInput, Stopped
 from pointsay.flows.journal import Progress
-from pointsay.flows.observer import FlowObserver, HalfDone, RunPosition, half_done_story
+from pointsay.flows.observer import FlowObserver, HalfDone, RunPosition, half_done_choices, half_done_story
 from pointsay.flows.plan import Plan
 from pointsay.flows.run_report import outcome_of
-from pointsay.flows.takeover import TakeoverDetector
+from pointsay.flows.takeover import IDLE_SECONDS, TakeoverDetector
 from pointsay.runner import Answer, Approve, Question, Skip
 
-IDLE_SECONDS = 5.0  # with no terminal to ask on, a pause ends once the desktop has been left alone this long
-_LONGEST_PAUSE = 120.0
 _CHOICES: dict[HalfDone, str] = {
     "again": "do it again from the first step",
     "continue": "continue from that step",
+    "retry": "that step was not done: do it and go on",
+    "next": "that step was done: go on after it",
     "done": "it is done",
     "skip": "leave it out",
 }
@@ -65,12 +62,8 @@ class TerminalFlowObserver(TerminalPrompter, FlowObserver):
         return await super().answer(question)
 
     async def half_done(self, index: int, progress: Progress) -> HalfDone:
-        story = summaries.shortened(
-            half_done_story(self._plan.flow, self._plan.records[index].number, progress), 400
-        )
-        choices = {
-            name: words for name, words in _CHOICES.items() if progress.resumable or name != "continue"
-        }
+        story = summaries.shortened(half_done_story(self._plan, index, progress), 400)
+        choices = {name: _CHOICES[name] for name in half_done_choices(progress)}
         if self._half_done in choices:
             return self._half_done
         if not terminal.can_ask():
@@ -91,13 +84,4 @@ class TerminalFlowObserver(TerminalPrompter, FlowObserver):
             f"and the mouse has rested for {IDLE_SECONDS:g} s."
         )
         self.confirmed.clear()
-        start = since = time.monotonic()
-        last = None
-        while time.monotonic() - since < IDLE_SECONDS and not self.confirmed.is_set():
-            now = await asyncio.to_thread(self.takeover.pointer)
-            if now != last or not await asyncio.to_thread(self.takeover.is_back):
-                last, since = now, time.monotonic()
-            if since - start > _LONGEST_PAUSE:
-                return Skip(scope="run")
-            await asyncio.sleep(0.1)
-        return Approve()
+        return Approve() if await self.takeover.await_idleness(self.confirmed.is_set) else Skip(scope="run")

@@ -10,7 +10,7 @@ from pointsay.bootstrap import Services
 from pointsay.cli import terminal
 from pointsay.cli.flow_observer import TerminalFlowObserver
 from pointsay.control.summaries import shortened
-from pointsay.errors import BadInput, Stopped
+from pointsay.errors import BadInput, PointsayError, Stopped
 from pointsay.flows import flow_store, run_report
 from pointsay.flows.dry_run import DryRun
 from pointsay.flows.flow import Flow
@@ -26,10 +26,12 @@ from pointsay.flows.variables import key_of
 from pointsay.practice.window import PracticeWindow
 
 _PREVIEW_ROWS = 5
+_MOST_FAILURES_SHOWN = 30
 _PREVIEW_WIDTH = 28
 
 
 def replay(args: argparse.Namespace) -> int:
+    args.resume = args.resume or args.failed
     flow = load_flow(flow_store.flow_file(args.flow))
     flow = replace(flow, encoding=checked_encoding(args.encoding)) if args.encoding else flow
     check_steps(flow)
@@ -102,8 +104,11 @@ def _check_history(plan: Plan, args: argparse.Namespace) -> None:
         earlier = Journal.latest(plan)
     if args.resume and not earlier:
         raise BadInput(
-            "This flow has not been run on these rows, so there is nothing to resume. Leave out --resume."
+            "This flow has not been run on these rows, so there is nothing to resume. "
+            f"Leave out {'--failed' if args.failed else '--resume'}."
         )
+    if earlier and args.failed and not any(each.state in ("failed", "changed") for each in earlier.progress):
+        raise BadInput(f"No row failed last time ({run_report.tally(earlier.progress)}). Leave out --failed.")
     if earlier and args.resume:
         terminal.say(f"Resuming: {run_report.tally(earlier.progress)}.")
     elif earlier and plan.data and (earlier.done or earlier.is_under_way):
@@ -117,12 +122,12 @@ async def _work(services: Services, plan: Plan, args: argparse.Namespace) -> int
     job = (
         DryRun(services, plan, observer)
         if args.dry_run
-        else Run(services, plan, observer, resume=args.resume)
+        else Run(services, plan, observer, resume=args.resume, only_failed=args.failed)
     )
     observer.takeover, stop_token = job.row_runner.takeover, services.controller.stop_token
     if not (args.yes or args.dry_run):
         for number, step in plan.flow.enabled():
-            terminal.say(f"  {number}. {shortened(step.sentence, 200)}")
+            terminal.say(f"  {number}. {'  ' * step.depth}{shortened(step.sentence, 200)}")
         answer = (await stop_token.guard(terminal.ask("Run it? y: yes   s: step by step   [y/s/N]"))).lower()
         if answer not in ("y", "yes", "s"):
             raise Stopped("Nothing was done.")
@@ -148,13 +153,17 @@ async def _work(services: Services, plan: Plan, args: argparse.Namespace) -> int
             await job.run()
         finally:
             _conclude(job, job.ending)
-        return job.ending.error.exit_code if job.ending else 0
+        if job.ending:
+            return job.ending.error.exit_code
+        return PointsayError.exit_code if job.journal and job.journal.failed else 0
 
 
 def _conclude(run: Run, ending: RunEnding | None) -> None:
     if not run.journal:
         return
     folder = run.journal.folder
+    for line in run_report.failures(run.plan, run.journal)[:_MOST_FAILURES_SHOWN]:
+        terminal.say(f"Failed. {shortened(line, 400)}")
     if ending and ending.place:
         verb = "Stopped" if isinstance(ending.error, Stopped) else "Halted"
         terminal.say(
@@ -166,5 +175,8 @@ def _conclude(run: Run, ending: RunEnding | None) -> None:
     if ending and ending.has_picture:
         print(f"Picture: {folder / run_report.HALT_PICTURE}")
     print(f"Results: {folder / run_report.RESULTS}\nReport: {folder / run_report.REPORT}")
-    if run.journal.is_under_way and (ending is None or ending.place):
+    if run.journal.failed:
+        terminal.say("To do the failed rows again, run the same command with --failed.")
+    is_left = ending.place if ending else run.journal.done + run.journal.failed < len(run.plan.records)
+    if run.journal.is_under_way and is_left:
         terminal.say("To go on from here, run the same command with --resume.")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
-        "A flow that halts exits with its step's code: 1 not found, 3 ambiguous. "
+        "A flow that halts exits with its step's code: 1 not found, 3 ambiguous. With failed rows it exits with 4. "
         "Try an example on the practice window: pointsay run customers-from-a-sheet"
     )
     parser.add_argument(
@@ -25,8 +25,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--resume", action="store_true", help="go on with the first unfinished row of the last run"
     )
     parser.add_argument(
+        "--failed", action="store_true", help="do the failed rows of the last run again, and no others"
+    )
+    parser.add_argument(
         "--half-done",
-        choices=("again", "continue", "done", "skip"),
+        choices=("again", "continue", "retry", "next", "done", "skip"),
         help="with --resume, the answer for a row that was left half done",
     )
 

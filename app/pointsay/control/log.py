@@ -11,7 +11,7 @@ from typing import Any, Literal
 from pydantic import TypeAdapter, ValidationError
 
 from pointsay import storage
-from pointsay.errors import NewerFile, StorageError
+from pointsay.errors import NewerFile
 from pointsay.language.step import Step
 
 FORMAT_VERSION = 1
@@ -110,12 +110,7 @@ class ActionLog:
                 self._prepare(db)
                 yield db
         except sqlite3.Error as error:
-            if error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")):
-                raise storage.damaged(self.path, str(error)) from error
-            raise StorageError(
-                f"Could not write the log {self.path}: {error}. "
-                "Free some disk space or check the file's permissions, then try again."
-            ) from error
+            raise storage.database_fault(self.path, error) from error
 
     def _prepare(self, db: sqlite3.Connection) -> None:
         (version,) = db.execute("PRAGMA user_version").fetchone()

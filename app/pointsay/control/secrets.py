@@ -27,6 +27,10 @@ class SecretMasker:
     def __init__(self) -> None:
         self._secrets: frozenset[str] = frozenset()
 
+    @property
+    def knows_any(self) -> bool:
+        return bool(self._secrets)
+
     def add(self, secret: str) -> None:
         if len(secret.strip()) >= _SHORTEST:
             self._secrets |= {secret.strip()}

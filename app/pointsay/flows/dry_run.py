@@ -1,14 +1,16 @@
 """Runs that leave no journal: a dry run, and trying one step."""
 
-import asyncio
+from functools import partial
 
 from pointsay.bootstrap import Services
 from pointsay.control import summaries
-from pointsay.flows.instructions import IfValue
+from pointsay.flows.instructions import Section
+from pointsay.flows.logic.program import Cursor
 from pointsay.flows.observer import FlowObserver, RunPosition
 from pointsay.flows.plan import Plan
-from pointsay.flows.row_runner import Abandoned, RowRunner
+from pointsay.flows.row_runner import Abandoned, RowRunner, Walk
 from pointsay.flows.run import RunEnding
+from pointsay.flows.values.cells import UNKNOWN
 from pointsay.language.step import Step
 from pointsay.runner.step_result import doubt_in
 
@@ -20,8 +22,9 @@ class DryRun:
         self.row_runner = RowRunner(services, plan.flow, observer)
         self._stop_token = services.controller.stop_token
         self._plan = plan
-        self._observer = observer
-        self._values = dict.fromkeys(plan.flow.outputs, "…") | dict(plan.records[0].values)
+        first = next(record for record in plan.records if not record.problem)
+        self._row = first.number
+        self._values = {**dict.fromkeys(plan.flow.outputs, UNKNOWN), **first.values}
         self._ending: RunEnding | None = None
 
     async def dry_run(self) -> RunEnding | None:
@@ -34,37 +37,19 @@ class DryRun:
         return await self._stop_token.guard(self._through(dry=False))
 
     async def _through(self, *, dry: bool) -> RunEnding | None:
+        programs = self._plan.flow.programs
+        sections: list[Section] = ["before", "rows", "after"] if dry else list(programs)
         async with self.row_runner.running():
-            for number, step in self._plan.flow.enabled():
-                place = RunPosition(0, self._plan.records[0].number, number, step.sentence)
-                self._observer.reached(place)
+            for section in sections:
+                walk = Walk(Cursor(programs[section]), self._values, RunPosition(0, self._row, 0, ""))
+                walk.instead = partial(self._would, walk) if dry else None
                 try:
-                    words, ok = (
-                        await self._look(place)
-                        if dry
-                        else (await self.row_runner.take(place, self._values), True)
-                    )
+                    await self.row_runner.walk(walk)
                 except Abandoned as abandoned:
-                    return RunEnding(abandoned.error, place)
-                self._observer.step_ended(place, words, ok=ok)
-                await asyncio.sleep(0)
+                    return RunEnding(abandoned.error, walk.place)
         return self._ending
 
-    async def _look(self, place: RunPosition) -> tuple[str, bool]:
-        rows, said = self.row_runner, []
-        instruction = self._plan.flow.steps[place.step - 1].instruction
-        if instruction.condition and not await rows.holds(instruction.condition, place, self._values):
-            is_value = isinstance(instruction.condition, IfValue)
-            return f"Not needed {'for this row' if is_value else 'as the screen is now'}", True
-        for clause in instruction.clauses:
-            for step in await rows.steps_of(clause):
-                words, ok = await self._would(rows.filled(step, self._values), place)
-                said.append(words)
-                if not ok:
-                    return ", then ".join(said), False
-        return ", then ".join(said), True
-
-    async def _would(self, step: Step, place: RunPosition) -> tuple[str, bool]:
+    async def _would(self, walk: Walk, step: Step) -> tuple[str, bool]:
         if step.verb in ("wait for", "expect", "read") or step.until:
             return "Checked in a real run only", True
         preview = await self.row_runner.runner.preview(step)
@@ -72,5 +57,5 @@ class DryRun:
             words = summaries.proposal(preview)
             return f"Would {words[0].lower()}{words[1:]}", True
         error = doubt_in(preview).error
-        self._ending = self._ending or RunEnding(error, place)
+        self._ending = self._ending or RunEnding(error, walk.place)
         return str(error), False

@@ -2,15 +2,17 @@
 
 import re
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import yaml
 from pydantic import ValidationError
-from yaml.nodes import MappingNode, Node, ScalarNode
+from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from pointsay.errors import BadInput, NewerFile
-from pointsay.flows.flow import MAX_STEPS, Flow, FlowStep, Pointed
+from pointsay.flows.flow import MAX_NESTING, MAX_STEPS, Flow, FlowStep, Pointed
+from pointsay.flows.instructions import looks_like_heading
 from pointsay.flows.text_files import checked_encoding, decoded, read_limited
 from pointsay.flows.yaml_nodes import Document, line_of
 from pointsay.grounding.memory.fingerprint import Fingerprint
@@ -22,9 +24,11 @@ MAX_MEGABYTES = 8
 MAX_TIMEOUT = 3600
 
 # The fields of a flow that are written as they are, each with the version that brought it.
-_OPTIONS = {"timeout": 1, "secrets": 1, "decimal": 1, "dates": 1, "encoding": 2, "practice": 1}
+_OPTIONS = {"timeout": 1, "secrets": 1, "decimal": 1, "dates": 1, "encoding": 2, "on_error": 2, "practice": 1}
 _KEYS = ("version", "name", *_OPTIONS, "steps", "targets")
-_STEP_KEYS = ("do", "disabled", "timeout", "check")
+_STEP_KEYS = ("do", "disabled", "timeout", "check", "steps")
+_BLOCK_KEYS = ("if", "unless", "repeat", "repeat until", "repeat while", "until")
+_BODY_KEYS = ("then", "steps", "do")
 
 
 def load_flow(path: Path) -> Flow:
@@ -38,14 +42,22 @@ def load_flow(path: Path) -> Flow:
     document.refuse_other_keys(document.root, _KEYS)
     for key in (key for key in top if _OPTIONS.get(key, 1) > version):
         raise document.error(top[key], f'{key} needs "version: {_OPTIONS[key]}" at the top of the file.')
-    nodes = document.items(top.get("steps"), "The steps")
-    if len(nodes) > MAX_STEPS:
-        raise document.error(nodes[MAX_STEPS], f"A flow holds at most {MAX_STEPS:,} steps. Split it in two.")
+    steps = list(_steps(document, top.get("steps"), 0))
+    if len(steps) > MAX_STEPS:
+        raise document.error(
+            steps[MAX_STEPS].line, f"A flow holds at most {MAX_STEPS:,} steps. Split it in two."
+        )
+    for step in (step for step in steps if version < 2 and (step.depth or not step.checks)):
+        what = "A block" if step.depth else "check"
+        raise document.error(step.line, f'{what} needs "version: 2" at the top of the file.')
+    on_error = _one_of(
+        document, top.get("on_error"), "(?i)halt|skip", "on_error must be halt or skip."
+    ).lower()
     secrets = top.get("secrets")
     secret_nodes = [secrets] if isinstance(secrets, ScalarNode) else document.items(secrets, "The secrets")
     flow = Flow(
         name=document.text(top.get("name"), "The name") or path.stem,
-        steps=tuple(_step(document, node) for node in nodes),
+        steps=tuple(steps),
         timeout=_seconds(document, top.get("timeout")),
         secrets=tuple(filter(None, (document.text(node, "A secret's name") for node in secret_nodes))),
         decimal=_one_of(document, top.get("decimal"), r"[.,]", 'decimal must be "." or ",".'),
@@ -53,6 +65,7 @@ def load_flow(path: Path) -> Flow:
             document, top.get("dates"), r"(?i)(?:[dmy]{1,4}\W{0,2}){3}", "Write dates like dd.mm.yyyy."
         ),
         encoding=_encoding(document, top.get("encoding")),
+        on_error="skip" if on_error == "skip" else "halt" if on_error else "",
         practice=document.flag(top.get("practice"), "practice"),
         targets=tuple(_pointed(document, node) for node in document.items(top.get("targets"), "The targets")),
         path=path,
@@ -63,14 +76,23 @@ def load_flow(path: Path) -> Flow:
 
 def save_flow(flow: Flow, path: Path) -> None:
     options = {key: each for key in _OPTIONS if (each := getattr(flow, key))}
-    versions = [*(_OPTIONS[key] for key in options), *(2 for step in flow.steps if not step.checks)]
+    versions = [
+        *(_OPTIONS[key] for key in options),
+        *(2 for step in flow.steps if step.depth or not step.checks),
+    ]
     head = {"version": max(versions, default=1), "name": flow.name, **options}
     lines = [*flow.comments, *_dumped(head), "steps:"]
     for step in flow.steps:
         extras = {key: each for key in ("disabled", "timeout") if (each := getattr(step, key))}
         extras |= {} if step.checks else {"check": False}
-        written = _dumped([{"do": step.sentence, **extras} if extras else step.sentence])
-        lines += (f"  {line}" for line in (*step.comments, *written))
+        entry: object = {"do": step.sentence, **extras} if extras else step.sentence
+        if step.opens_block:
+            heading = step.sentence.rstrip().removesuffix(":")
+            is_plain = not extras and len(heading) < 100  # YAML writes a longer key in another way
+            entry = {heading: []} if is_plain else {"do": heading, **extras, "steps": []}
+        written = _dumped([entry])
+        written[-1] = written[-1].removesuffix(" []") if step.opens_block else written[-1]
+        lines += (f"  {'    ' * step.depth}{line}" for line in (*step.comments, *written))
     if flow.targets:
         targets = [{"words": each.words, **each.target.model_dump(mode="json")} for each in flow.targets]
         lines += _dumped({"targets": targets}, compact=True)
@@ -103,6 +125,55 @@ def _encoding(document: Document, node: Node | None) -> str:
         return name and checked_encoding(name)
     except BadInput as error:
         raise document.error(node or 1, str(error)) from None
+
+
+def _steps(document: Document, parent: Node | None, depth: int) -> Iterator[FlowStep]:
+    nodes = (
+        [parent]
+        if depth and isinstance(parent, ScalarNode) and parent.value
+        else document.items(parent, "The steps")
+    )
+    for node in nodes:
+        if depth > MAX_NESTING:
+            raise document.error(node, f"Blocks are nested at most {MAX_NESTING} deep. Split the flow.")
+        for step, inner in _blocks(document, node) or [(_step(document, node), None)]:
+            if inner is not None and not step.opens_block:
+                raise document.error(
+                    step.line,
+                    'Steps can be indented under a heading such as "if Saved shows:" or "repeat 3 times:".',
+                )
+            yield replace(step, depth=depth)
+            yield from _steps(document, inner, depth + 1)
+
+
+def _blocks(document: Document, node: Node) -> list[tuple[FlowStep, Node | None]]:
+    """Each heading of an entry, with its steps. `if: C` with `then:` says the same as `if C:`."""
+    if not isinstance(node, MappingNode) or not node.value:
+        return []
+    entries, pairs = document.mapping(node, "A step"), list(node.value)
+    first, found = next(iter(entries)), list[tuple[FlowStep, Node | None]]()
+    if first in _BLOCK_KEYS:
+        body = next((key for key in _BODY_KEYS if key in entries), "then")
+        document.refuse_other_keys(node, (first, body, "otherwise", "else"))
+        words = f"{'repeat until' if first == 'until' else first} {_sentence(document, entries[first])}"
+        words += " times" * bool(re.fullmatch(r"repeat (\d+|\{.*\})", words))
+        found.append((FlowStep(f"{words}:", line=line_of(node)), entries.get(body)))
+        pairs = [pair for pair in pairs if pair[0].value.strip().lower() not in (first, body)]
+    elif "do" in entries:
+        step = _step(document, node)
+        heading = replace(step, sentence=f"{step.sentence.removesuffix(':')}:")
+        return [(heading, entries["steps"])] if "steps" in entries else []
+    elif (
+        not any(isinstance(value, SequenceNode) for _, value in pairs) and (len(pairs) == 1 and " " in first)
+    ) or not (looks_like_heading(f"{first}:") or isinstance(pairs[0][1], SequenceNode)):
+        return []
+    for key, inner in pairs:
+        heading_words = f"{document.text(key, 'A heading')}:"
+        if isinstance(inner, ScalarNode) and inner.value:
+            found.append((FlowStep(f"{heading_words} {_sentence(document, inner)}", line=line_of(key)), None))
+        else:
+            found.append((FlowStep(heading_words, line=line_of(key)), inner))
+    return found
 
 
 def _step(document: Document, node: Node) -> FlowStep:

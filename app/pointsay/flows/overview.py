@@ -11,6 +11,7 @@ from pointsay.flows.journal import Journal, Progress
 from pointsay.flows.plan import Plan, make_plan, no_value, unanswered
 from pointsay.flows.run_report import tally
 from pointsay.flows.sheets import Sheet, read_sheet
+from pointsay.flows.values.cells import UNKNOWN
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def overview_of(flow: Flow, data: Path | None) -> Overview:
         if not any(flow.enabled()):
             return Overview(sheet, notes=sheet.notes)
         lacking = unanswered(flow, sheet, {})
-        plan = make_plan(flow, sheet, dict.fromkeys(lacking, "?"))
+        plan = make_plan(flow, sheet, dict.fromkeys(lacking, UNKNOWN))
         problem = next((no_value(flow, sheet, key) for key in lacking if key not in flow.secret_keys), "")
         return Overview.of(plan, sheet, Journal.latest(plan), problem)
     except BadInput as error:

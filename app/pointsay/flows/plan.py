@@ -6,14 +6,29 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pointsay.actions.cla import MAX_TEXT
-from pointsay.control.secrets import names_a_secret
+from pointsay.control.secrets import SecretMasker, names_a_secret
 from pointsay.control.summaries import shortened
 from pointsay.errors import BadInput
 from pointsay.flows.flow import Flow
-from pointsay.flows.instructions import IfValue, descriptions
+from pointsay.flows.instructions import Section, descriptions, parts_of, pieces, variables
+from pointsay.flows.logic.conditions import IfValue
+from pointsay.flows.logic.program import Operation, reachable
+from pointsay.flows.logic.statements import Repeat, times_in
 from pointsay.flows.sheets import Sheet, read_sheet
-from pointsay.flows.sheets.table import Unshown
-from pointsay.flows.variables import Values, filled, filled_description, key_of, names_in
+from pointsay.flows.values.cells import UNKNOWN, Unshown
+from pointsay.flows.values.quantities import conventions_of, is_doubtful_number, with_conventions
+from pointsay.flows.values.region import region
+from pointsay.flows.variables import (
+    TODAY,
+    Values,
+    filled,
+    filled_description,
+    key_of,
+    name_in,
+    names_in,
+    today,
+    value_of,
+)
 from pointsay.grounding.result import MAX_DESCRIPTION
 from pointsay.language.step import MASK, Step
 
@@ -28,6 +43,7 @@ class Record:
     number: int  # of its row in the sheet; 0 without a sheet
     cells: tuple[str, ...]  # under `Plan.columns`, with secrets masked
     values: Values = field(repr=False)
+    problem: str = ""  # why it cannot be entered, in a flow that goes on after a failed row
 
 
 @dataclass(frozen=True)
@@ -42,12 +58,8 @@ class Plan:
 def check_steps(flow: Flow) -> None:
     if not any(flow.enabled()):
         raise BadInput(f'The flow "{shortened(flow.name)}" has no steps to do. Add one, such as: click Save')
-    for number, step in flow.enabled():
-        if step.problem:
-            raise BadInput(f"{flow.place_of(number)}: {step.problem}")
-        for name in (name for part in step.parts for words in descriptions(part) for name in names_in(words)):
-            if key_of(name) in flow.secret_keys:
-                raise BadInput(f"{flow.place_of(number)}: {{{name}}} is a secret, so it can only be typed.")
+    for number, problem in flow.problems.items():
+        raise BadInput(f"{flow.place_of(number)}: {problem}")
 
 
 def sheet_for(flow: Flow, path: Path) -> Sheet:
@@ -56,7 +68,11 @@ def sheet_for(flow: Flow, path: Path) -> Sheet:
 
 def unanswered(flow: Flow, sheet: Sheet | None, given: Values) -> list[str]:
     """The keys of the variables that have no value yet."""
-    return [key for key in flow.inputs if key not in given and (not sheet or sheet.column_of(key) is None)]
+    return [
+        key
+        for key in flow.inputs
+        if key not in (*given, TODAY) and (not sheet or sheet.column_of(key) is None)
+    ]
 
 
 def no_value(flow: Flow, sheet: Sheet | None, key: str) -> str:
@@ -84,26 +100,89 @@ def make_plan(flow: Flow, sheet: Sheet | None, given: Values) -> Plan:
     check_steps(flow)
     for key in unanswered(flow, sheet, given):
         raise BadInput(no_value(flow, sheet, key))
-    fixed = {key: given[key] for key in flow.inputs if key in given}
+    fixed = {
+        key: with_conventions(given[key], flow.decimal, flow.dates) for key in flow.inputs if key in given
+    }
+    own = {TODAY: today(flow.dates)} if TODAY in flow.inputs else {}
     if sheet is None:
-        _check_values(flow, fixed, "")
-        shown = {flow.inputs[key][0]: value for key, value in fixed.items() if key not in flow.secret_keys}
-        return Plan(flow, None, tuple(shown), (Record(0, tuple(shown.values()), fixed),), flow.notes)
+        _check_values(flow, own | fixed, "", ("before", "rows", "after", "recovery"))
+        shown = {
+            flow.inputs[key][0]: str(value) for key, value in fixed.items() if key not in flow.secret_keys
+        }
+        return Plan(flow, None, tuple(shown), (Record(0, tuple(shown.values()), own | fixed),), flow.notes)
     places = {key: at for key in flow.inputs if key not in fixed and (at := sheet.column_of(key)) is not None}
+    conventions = {key: _conventions(flow, sheet, places[key]) for key in _quantities(flow) & places.keys()}
     hidden, records = masked_columns(flow, sheet.columns), []
     for row in sheet.rows:
-        values = {key: row.cells[at] for key, at in places.items()} | fixed
-        _check_values(flow, values, f"{sheet.path.name}, row {row.number}: ")
+        values = own | {key: row.cells[at] for key, at in places.items()} | fixed
+        values |= {key: with_conventions(values[key], *marks) for key, marks in conventions.items()}
         cells = (
             MASK if at in hidden else "" if isinstance(cell, Unshown) else cell
             for at, cell in enumerate(row.cells[: len(sheet.columns)])
         )
         if not places or any(values[key] for key in places):
-            records.append(Record(row.number, tuple(cells), values))
+            problem = _problem_of(flow, values, f"{sheet.path.name}, row {row.number}: ")
+            records.append(Record(row.number, tuple(cells), values, problem))
     if not records:
         raise BadInput(f"In {sheet.path.name}, the columns that the flow uses are empty. Fill them in.")
+    if all(record.problem for record in records):
+        raise BadInput(records[0].problem)
+    _check_once_only(flow, records)
     notes = [*flow.notes, *sheet.notes, *_notes(flow, sheet, fixed, places, len(sheet.rows) - len(records))]
+    if bad := [record for record in records if record.problem]:
+        notes.append(f"{len(bad)} of the rows cannot be entered, and will count as failed. {bad[0].problem}")
+    for text in [
+        each.values[key] for key in conventions for each in records if is_doubtful_number(each.values[key])
+    ][:1]:
+        notes.append(
+            f'As a number, {text} is read with "{region().decimal}" as its decimal mark. '
+            'If that is wrong, give the flow a line such as decimal: ",".'
+        )
     return Plan(flow, sheet.path, sheet.columns, tuple(records), tuple(notes))
+
+
+def common_values(plan: Plan) -> Values:
+    """For the steps before and after the rows, which use only what all the rows share."""
+    return next(record for record in plan.records if not record.problem).values
+
+
+def _quantities(flow: Flow) -> set[str]:
+    """The keys of the variables that may be taken as numbers or dates."""
+    return {
+        key_of(name_in(piece))
+        for _, step in flow.enabled()
+        for part in step.parts
+        for piece in pieces(part)
+        if (isinstance(part, IfValue) and not part.is_text) or name_in(piece) != piece
+    }
+
+
+def _conventions(flow: Flow, sheet: Sheet, at: int) -> tuple[str, str]:
+    """What the flow says, or else what the column's other cells give away."""
+    decimal, dates = conventions_of(dict.fromkeys(row.cells[at] for row in sheet.rows))
+    return flow.decimal or decimal, flow.dates or dates
+
+
+def _problem_of(flow: Flow, values: Values, where: str) -> str:
+    try:
+        _check_values(flow, values, where, ("rows", "recovery"))
+    except BadInput as error:
+        if flow.on_error != "skip":
+            raise
+        return str(error)
+    return ""
+
+
+def _check_once_only(flow: Flow, records: list[Record]) -> None:
+    sound = [record.values for record in records if not record.problem]
+    for operation in (*flow.programs["before"], *flow.programs["after"]):
+        for name in (name for part in parts_of(operation.statement) for name in variables(part)):
+            if len({values.get(key_of(name)) for values in sound}) > 1:
+                raise BadInput(
+                    f"{flow.place_of(operation.step)}: this is done once, and {{{name}}} differs from row to row. "
+                    "Move the step among the rows, or give the value with --var."
+                )
+    _check_values(flow, sound[0], "", ("before", "after"))
 
 
 def _notes(flow: Flow, sheet: Sheet, fixed: Values, places: Mapping[str, int], blank: int) -> list[str]:
@@ -119,7 +198,7 @@ def _notes(flow: Flow, sheet: Sheet, fixed: Values, places: Mapping[str, int], b
     return notes
 
 
-def _check_values(flow: Flow, inputs: Values, where: str) -> None:
+def _check_values(flow: Flow, inputs: Values, where: str, sections: tuple[Section, ...]) -> None:
     for key, value in inputs.items():
         name = f"{where}{{{flow.inputs[key][0]}}}"
         if isinstance(value, Unshown):
@@ -127,36 +206,58 @@ def _check_values(flow: Flow, inputs: Values, where: str) -> None:
         if found := _UNTYPABLE.search(value):
             what = "a tab, which would move on to another field" if found[0] == "\t" else "a control code"
             raise BadInput(f"{name} holds {what} (character {found.start() + 1}). Take it out.")
-    values = dict.fromkeys(flow.outputs, "?") | dict(inputs)
-    for number, step in flow.enabled():
-        for part in step.parts:
-            if (
-                isinstance(part, IfValue)
-                and key_of(part.variable) not in flow.outputs
-                and not part.holds(values)
-            ):
-                break
-            for words in descriptions(part):
-                if empty := [name for name in names_in(words) if not values[key_of(name)].strip()]:
-                    raise BadInput(
-                        f"{where}{{{empty[0]}}} is empty, and step {number} has to find it on the screen. "
-                        f'Fill it in, or begin the step with "if {{{empty[0]}}} is not empty,".'
-                    )
-                if len(filled_description(words, values)) > MAX_DESCRIPTION:
-                    raise BadInput(
-                        f"{where}Step {number} would look for over {MAX_DESCRIPTION:,} characters."
-                    )
-            if isinstance(part, Step):
-                _check_text(part, values, f"{where}Step {number}")
+    values = dict(inputs) | dict.fromkeys(flow.outputs, UNKNOWN)
+    for section in sections:
+        number = 0
+        try:
+            for operation in reachable(flow.programs[section], values, flow.decimal, flow.dates):
+                number = operation.step
+                _check_operation(operation, values, where)
+        except _Worded:
+            raise
+        except BadInput as error:
+            problem = _masked_problem(flow, values, error)
+            raise BadInput(f"{where}{flow.place_of(number)}: {problem}") from None
+
+
+class _Worded(BadInput):
+    """It says where already."""
+
+
+def _masked_problem(flow: Flow, values: Values, error: BadInput) -> str:
+    """A value that is no number or date is quoted in the message."""
+    masker = SecretMasker()
+    for key in flow.secret_keys & values.keys():
+        masker.add(values[key])
+    return masker.masked(str(error))
+
+
+def _check_operation(operation: Operation, values: Values, where: str) -> None:
+    number = operation.step
+    for part in parts_of(operation.statement):
+        for words in descriptions(part):
+            if empty := [name for name in names_in(words) if not values[key_of(name)].strip()]:
+                raise _Worded(
+                    f"{where}{{{empty[0]}}} is empty, and step {number} has to find it on the screen. "
+                    f'Fill it in, or begin the step with "if {{{empty[0]}}} is not empty,".'
+                )
+            if len(filled_description(words, values)) > MAX_DESCRIPTION:
+                raise _Worded(f"{where}Step {number} would look for over {MAX_DESCRIPTION:,} characters.")
+        if isinstance(part, Repeat) and (times := filled(part.times, values)) != UNKNOWN:
+            times_in(times)
+        if isinstance(part, Step):
+            for piece in pieces(part):
+                value_of(piece, values)
+            _check_text(part, values, f"{where}Step {number}")
 
 
 def _check_text(step: Step, values: Values, who: str) -> None:
     if len(filled(step.text, values)) > MAX_TEXT:
-        raise BadInput(f"{who} would type more than {MAX_TEXT:,} characters. Shorten the value.")
+        raise _Worded(f"{who} would type more than {MAX_TEXT:,} characters. Shorten the value.")
     if _UNTYPABLE.search(step.text.replace("\t", "")):
-        raise BadInput(f"{who} types a control code, which no key has. Take it out.")
+        raise _Worded(f"{who} types a control code, which no key has. Take it out.")
     if not step.target and (name := line_breaker(step, values)):
-        raise BadInput(
+        raise _Worded(
             f"{who} would press Enter for the line break in {{{name}}}. "
             f'Take it out, or say where it goes, as in: type "{{{name}}}" into the Notes box'
         )

@@ -6,8 +6,10 @@ from collections import Counter
 
 from PIL import Image
 
+from pointsay.bootstrap import Services
 from pointsay.control.preview import Preview, area_of
-from pointsay.flows.journal import Journal, Progress
+from pointsay.flows.instructions import SECTION_TITLES
+from pointsay.flows.journal import ONCE, Journal, Once, Progress
 from pointsay.flows.plan import Plan, Record
 from pointsay.grounding.drawing import marked
 from pointsay.markup import Html, page, picture_url, tag
@@ -15,8 +17,13 @@ from pointsay.screen.images import png_bytes
 from pointsay.storage import csv_bytes, write_atomic
 
 RESULTS, REPORT, HALT_PICTURE = "results.csv", "report.html", "halt.png"
-_OUTCOMES = {"waiting": "not started", "started": "half done", "changed": "changed since"}
-TONES = {"done": "good", "waiting": "muted", "halted": "danger"}
+_OUTCOMES = {
+    "waiting": "not started",
+    "started": "half done",
+    "changed": "changed since",
+    "unneeded": "skipped",
+}
+TONES = {"done": "good", "waiting": "muted", "unneeded": "muted", "halted": "danger", "failed": "danger"}
 _MOST_PICTURES = 30
 _STYLE = (
     "img { border: 1px solid var(--line); border-radius: 6px; margin-top: 8px } td { white-space: pre-line }"
@@ -34,8 +41,24 @@ def tally(progress: list[Progress]) -> str:
     return ", ".join([done, *(f"{count} {outcome}" for outcome, count in counts.items())])
 
 
-def halt_picture(preview: Preview) -> bytes:
-    return png_bytes(marked(preview.scene.frame.image, preview.results, area_of(preview)))
+def failures(plan: Plan, journal: Journal) -> list[str]:
+    """A line for each failed row."""
+    pairs = zip(plan.records, journal.progress, strict=True)
+    return [
+        record.problem
+        or f"Row {record.number or 1}{f', step {each.step}' if each.step else ''}: {each.message}"
+        for record, each in pairs
+        if each.state == "failed"
+    ]
+
+
+def halt_picture(preview: Preview, services: Services) -> bytes:
+    """Text in which a secret was read is blacked out. This blocks."""
+    image = preview.scene.frame.image.copy()
+    for each in services.offline.read(preview.scene).elements if services.secrets.knows_any else ():
+        if not each.role.is_container and services.secrets.masked(each.text) != each.text:
+            image.paste("black", each.box)
+    return png_bytes(marked(image, preview.results, area_of(preview)))
 
 
 def write_results(plan: Plan, journal: Journal) -> None:
@@ -59,7 +82,7 @@ def _line(plan: Plan, record: Record, progress: Progress) -> list[str]:
 
 def _report(plan: Plan, journal: Journal, header: list[str], rows: list[list[str]]) -> bytes:
     flow, progress = plan.flow, journal.progress
-    troubled = [index for index, each in enumerate(progress) if each.message and each.state != "done"]
+    troubled = [index for index, each in enumerate(progress) if each.message and not each.is_finished]
     body = (
         tag(
             "tr",
@@ -70,7 +93,9 @@ def _report(plan: Plan, journal: Journal, header: list[str], rows: list[list[str
         for row, each in zip(rows, progress, strict=True)
     )
     table = tag("table", tag("thead", tag("tr", (tag("th", name) for name in header))), tag("tbody", body))
-    steps = (tag("li", step.sentence, value=number) for number, step in flow.enabled())
+    steps = (
+        tag("li", "\u2003" * 2 * step.depth + step.sentence, value=number) for number, step in flow.enabled()
+    )
     return page(
         f"{flow.name}: report",
         tag("h1", flow.name),
@@ -78,6 +103,7 @@ def _report(plan: Plan, journal: Journal, header: list[str], rows: list[list[str
         tag(
             "p", " ".join([f"Rows from {plan.data.name}." if plan.data else "", *plan.notes]), class_="muted"
         ),
+        (_trouble(plan, journal, name) for name in ONCE if journal.once[name].state in ("halted", "stopped")),
         (_trouble(plan, journal, index) for index in troubled[-_MOST_PICTURES:]),
         tag("h2", "Rows"),
         tag("div", table, class_="card"),
@@ -87,12 +113,13 @@ def _report(plan: Plan, journal: Journal, header: list[str], rows: list[list[str
     )
 
 
-def _trouble(plan: Plan, journal: Journal, index: int) -> list[Html]:
-    progress, picture = journal.progress[index], journal.picture(index)
+def _trouble(plan: Plan, journal: Journal, index: int | Once) -> list[Html]:
+    progress, picture = journal.get(index), journal.picture(index)
+    who = f"Row {plan.records[index].number or 1}" if isinstance(index, int) else SECTION_TITLES[index]
     steps = plan.flow.steps[progress.step - 1 : progress.step]
     image = Image.open(io.BytesIO(picture)) if picture else None
     return [
-        tag("h2", f"Row {plan.records[index].number or 1}: {outcome_of(progress)} at step {progress.step}"),
+        tag("h2", f"{who}: {outcome_of(progress)}" + (f" at step {progress.step}" if progress.step else "")),
         tag(
             "div",
             (tag("h3", step.sentence) for step in steps),

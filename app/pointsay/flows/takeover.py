@@ -5,7 +5,7 @@ import contextlib
 import itertools
 import math
 import time
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 import psutil
 
@@ -20,6 +20,8 @@ from pointsay.screen.geometry import DesktopPoint
 from pointsay.screen.scene import Window
 from pointsay.screen.stacking import same_program, window_at
 
+IDLE_SECONDS = 5.0
+_LONGEST_PAUSE = 120.0
 _REST_SECONDS = 0.6
 _JOLT_PIXELS = 8  # a knock on the desk is no takeover
 _WINDOW_WORDS = frozenset({"window", "dialog", "program", "app"})
@@ -57,6 +59,19 @@ class TakeoverDetector(Guard):
             if (now := await asyncio.to_thread(self.pointer)) != last:
                 last, since = now, time.monotonic()
         await asyncio.to_thread(self._take_over)
+
+    async def await_idleness(self, has_answer: Callable[[], bool] = lambda: False) -> bool:
+        """For a pause with no one to ask: until its program is in front and the mouse rests. False if that never is."""
+        start = since = time.monotonic()
+        last = None
+        while time.monotonic() - since < IDLE_SECONDS and not has_answer():
+            now = await asyncio.to_thread(self.pointer)
+            if now != last or not await asyncio.to_thread(self.is_back):
+                last, since = now, time.monotonic()
+            if since - start > _LONGEST_PAUSE:
+                return False
+            await asyncio.sleep(0.1)
+        return True
 
     def pointer(self) -> DesktopPoint | None:
         return self._scene_capture.pointer()

@@ -7,7 +7,7 @@ from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from pointsay.errors import BadInput
 
-MAX_DEPTH = 12
+MAX_DEPTH = 18
 MAX_NODES = 200_000
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)

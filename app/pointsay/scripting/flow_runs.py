@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from pointsay.bootstrap import Services
-from pointsay.errors import BadInput
+from pointsay.errors import BadInput, PointsayError
 from pointsay.flows import flow_store, run_report
 from pointsay.flows.flow_file import load_flow
 from pointsay.flows.journal import Journal, Progress
-from pointsay.flows.observer import FlowObserver, HalfDone, half_done_story
+from pointsay.flows.observer import FlowObserver, HalfDone, half_done_choices, half_done_story
 from pointsay.flows.plan import Plan, check_steps, make_plan, sheet_for, unanswered
 from pointsay.flows.practice_flows import practice_window
 from pointsay.flows.run import Run
@@ -27,10 +27,10 @@ class _Unattended(FlowObserver):
         self._half_done = half_done
 
     async def half_done(self, index: int, progress: Progress) -> HalfDone:
-        if self._half_done is None or (self._half_done == "continue" and not progress.resumable):
-            story = half_done_story(self._plan.flow, self._plan.records[index].number, progress)
-            choices = '"continue", ' * progress.resumable + '"again", "done" or "skip"'
-            raise BadInput(f"{story} Pass half_done={choices}.")
+        choices = half_done_choices(progress)
+        if self._half_done is None or self._half_done not in choices:
+            story, listed = half_done_story(self._plan, index, progress), '", "'.join(choices[:-1])
+            raise BadInput(f'{story} Pass half_done="{listed}" or "{choices[-1]}".')
         return self._half_done
 
 
@@ -47,7 +47,7 @@ def plan_for(name: str, data: Path | None, values: Mapping[str, str]) -> Plan:
 async def run_plan(
     services: Services, plan: Plan, only: Window | None, resume: bool, half_done: HalfDone | None
 ) -> FlowResult:
-    """A halt raises its step's error."""
+    """A halt raises its step's error, and failed rows raise once the run is over."""
     if resume and not await asyncio.to_thread(Journal.latest, plan):
         raise BadInput("This flow has not been run on these rows, so there is nothing to resume.")
     run, controller = Run(services, plan, _Unattended(plan, half_done), resume=resume), services.controller
@@ -69,6 +69,8 @@ async def run_plan(
             f"{place}{ending.error} {run_report.tally(run.journal.progress)}. Report: {report}",
         )
         raise ending.error
+    if failed := run_report.failures(plan, run.journal):
+        raise PointsayError(f"{run_report.tally(run.journal.progress)}. {failed[0]} Report: {report}")
     rows = (
         RowResult(
             record.number,

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from pointsay.errors import BadInput
 from pointsay.flows.sheets.delimited import read_delimited
-from pointsay.flows.sheets.region import region
 from pointsay.flows.sheets.table import Row, Sheet
 from pointsay.flows.sheets.workbook import read_workbook
 from pointsay.flows.text_files import decoded, read_limited
+from pointsay.flows.values.region import region
 
 __all__ = ["SUFFIXES", "Row", "Sheet", "read_sheet"]
 

@@ -9,10 +9,10 @@ from decimal import Decimal
 
 from odfdo import Document, Element
 
-from pointsay.flows.sheets.formats import shown
-from pointsay.flows.sheets.region import region
 from pointsay.flows.sheets.table import HEADER_REACH, MAX_COLUMNS, MAX_ROWS, too_large
 from pointsay.flows.sheets.workbook import UNCALCULATED, Page, error_cell, has_password, unpacked
+from pointsay.flows.values.formats import shown, standing_for
+from pointsay.flows.values.region import region
 
 _MOST_CELLS = 5_000_000  # a few bytes can say that a cell is repeated a billion times
 _ROWS = ".//table:table-row[not(ancestor::table:table-cell)]"
@@ -78,12 +78,14 @@ def _text(cell: Element, decimal: str, dates: str) -> str:
         when = datetime.datetime.fromisoformat(cell.get_attribute_string("office:date-value") or "")
         if not cell.children or (dates and re.fullmatch(r"\d+(\W ?)\d+\1\d+\.?", text)):
             return shown(when, "mm-dd-yy", region(decimal, dates))
+        return standing_for(when, text)
     if kind in ("float", "percentage", "currency"):
         value = float(cell.get_attribute_string("office:value") or 0)
         if not cell.children:  # programs other than spreadsheets may leave the text out
             return shown(value, "General", region(decimal))
         if decimal and _decimal_mark(text, value * (100 if kind == "percentage" else 1)) not in ("", decimal):
-            return re.sub(r"(?<=\d)[.,](?=\d)", lambda mark: "." if mark[0] == "," else ",", text)
+            text = re.sub(r"(?<=\d)[.,](?=\d)", lambda mark: "." if mark[0] == "," else ",", text)
+        return standing_for(value, text)
     return text or cell.get_attribute_string("office:string-value") or ""
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pointsay.errors import BadInput
+from pointsay.flows.values.cells import Quantity, Unshown
 from pointsay.flows.variables import key_of
 
 MAX_ROWS = 100_000
@@ -22,10 +23,6 @@ _TOTAL = re.compile(
 )
 _NUMBER = re.compile(r"\D{0,4}\d[\d.,'\s]*\D{0,4}")
 _UNIT = re.compile(r"[(\[]\D{1,12}[)\]]|[^\d\s]{1,4}")
-
-
-class Unshown(str):
-    """In place of a cell whose text cannot be known: the reason, and what to do about it."""
 
 
 class Row(NamedTuple):
@@ -65,7 +62,8 @@ def filled_rows(grid: Iterable[tuple[int, Sequence[str]]], name: str) -> list[Ro
 
 def _plain(cell: str) -> str:
     """A no-break space comes with text copied from the web. It looks like a space, and no key types it."""
-    return cell.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").replace("\u202f", " ").strip()
+    text = cell.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").replace("\u202f", " ").strip()
+    return Quantity(text, cell.exact) if isinstance(cell, Quantity) else text
 
 
 def too_large(name: str) -> BadInput:

@@ -11,13 +11,13 @@ from pointsay.flows.sheets.table import (
     MAX_COLUMNS,
     Row,
     Sheet,
-    Unshown,
     filled_rows,
     header_index,
     hits,
     sheet_of,
     too_large,
 )
+from pointsay.flows.values.cells import Unshown
 
 MAX_UNPACKED_MEGABYTES = 100
 UNCALCULATED = Unshown(

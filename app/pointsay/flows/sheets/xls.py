@@ -8,9 +8,9 @@ import xlrd
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_timedelta_format
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 
-from pointsay.flows.sheets.formats import shown
-from pointsay.flows.sheets.region import Region
 from pointsay.flows.sheets.workbook import Page, error_cell, has_password
+from pointsay.flows.values.formats import shown
+from pointsay.flows.values.region import Region
 
 _REGIONAL_DATES = (14, 22)  # built-in formats, which `shown` knows by openpyxl's spelling
 

@@ -10,9 +10,9 @@ import openpyxl
 from openpyxl.utils import range_boundaries
 
 from pointsay.errors import BadInput
-from pointsay.flows.sheets.formats import shown
-from pointsay.flows.sheets.region import Region
 from pointsay.flows.sheets.workbook import UNCALCULATED, Page, error_cell, unpacked
+from pointsay.flows.values.formats import shown
+from pointsay.flows.values.region import Region
 
 _MOST_SPANNED_CELLS = 1_000_000
 _SPAN = re.compile(rb"(?:mergeCell|hyperlink)\s[^<>]*?ref=[\"']([A-Z]+\d+:[A-Z]+\d+)")

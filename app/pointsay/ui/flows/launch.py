@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from pointsay.control.summaries import shortened
 from pointsay.errors import Stopped
 from pointsay.flows.dry_run import DryRun
 from pointsay.flows.journal import Journal, RowsUnknown
@@ -13,9 +14,9 @@ from pointsay.flows.overview import Overview
 from pointsay.flows.plan import Plan, check_steps, make_plan, sheet_for, unanswered
 from pointsay.flows.practice_flows import practice_window
 from pointsay.flows.run import Run, RunEnding
-from pointsay.flows.run_report import tally
+from pointsay.flows.run_report import failures, tally
 from pointsay.flows.stored_secrets import kept_secrets
-from pointsay.ui.flows.questions import ask_values, confirm_run
+from pointsay.ui.flows.questions import Beginning, ask_values, confirm_run
 from pointsay.ui.flows.window_observer import WindowFlowObserver
 
 if TYPE_CHECKING:
@@ -39,10 +40,16 @@ class Launch:
 
     async def go(self) -> Words:
         context, stop_token = self._context, self._context.controller.stop_token
-        plan, resume = await stop_token.guard(self._prepare())
+        plan, beginning = await stop_token.guard(self._prepare())
         with contextlib.closing(WindowFlowObserver(context, self._tab, plan)) as observer:
             job: Run | DryRun = (
-                Run(context.services, plan, observer, resume=resume)
+                Run(
+                    context.services,
+                    plan,
+                    observer,
+                    resume=beginning != "start",
+                    only_failed=beginning == "failed",
+                )
                 if self._tab.keeps_journal
                 else DryRun(context.services, plan, observer)
             )
@@ -64,13 +71,13 @@ class Launch:
                 )
             return "Every target was found.", "Nothing was done.", "good"
 
-    async def _prepare(self) -> tuple[Plan, bool]:
+    async def _prepare(self) -> tuple[Plan, Beginning]:
         tab, is_run = self._tab, self._mode == "run"
         flow = whole = await tab.saved_flow()
         sheet = await asyncio.to_thread(sheet_for, flow, tab.data) if tab.data else None
         if self._mode == "try":
             flow = flow.with_steps(
-                [replace(step, disabled=at != self._index) for at, step in enumerate(flow.steps)]
+                [replace(step, disabled=at != self._index, depth=0) for at, step in enumerate(flow.steps)]
             )
         check_steps(flow)
         hint = f"Pointsay will use the mouse and keyboard. {tab.how_to_stop}"
@@ -82,16 +89,18 @@ class Launch:
         given |= await asyncio.to_thread(kept_secrets, flow, unanswered(flow, sheet, given))
         plan = await asyncio.to_thread(make_plan, flow, sheet, given)
         if not tab.keeps_journal:
-            return replace(plan, records=plan.records[:1]), False
+            return replace(
+                plan, records=tuple(each for each in plan.records if not each.problem)[:1]
+            ), "start"
         earlier = None
         with contextlib.suppress(RowsUnknown):
             earlier = await asyncio.to_thread(Journal.latest, plan) if sheet else None
         must_ask = (is_run and not (confirms and asked)) or (
             earlier and (earlier.done or earlier.is_under_way)
         )
-        resume = bool(must_ask) and await confirm_run(tab, plan, earlier, hint) == "resume"
-        tab.show_overview(whole, Overview.of(plan, sheet, earlier if resume else None))
-        return plan, resume
+        beginning = await confirm_run(tab, plan, earlier, hint) if must_ask else "start"
+        tab.show_overview(whole, Overview.of(plan, sheet, None if beginning == "start" else earlier))
+        return plan, beginning
 
     async def _run(self, run: Run) -> Words:
         ending = await run.run()
@@ -102,6 +111,12 @@ class Launch:
         count = f"{tally(progress)}." if run.plan.data else ""
         if ending:
             return self._early(ending, count and f"{count} Press Run to go on.")
+        if failed := failures(run.plan, run.journal):
+            return (
+                "Finished, with failed rows.",
+                f"{count} {shortened(failed[0], 200)} Report shows each.",
+                "warning",
+            )
         return "Finished.", count, "good" if run.journal.done == len(progress) else "warning"
 
     def _early(self, ending: RunEnding, more: str) -> Words:

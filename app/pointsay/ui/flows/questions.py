@@ -21,6 +21,7 @@ from pointsay.ui import dialogs
 from pointsay.ui.widgets import LayoutItem, button, column, label, named, row
 
 T = TypeVar("T")
+Beginning = Literal["resume", "start", "failed"]
 
 
 async def _choose(
@@ -90,14 +91,16 @@ async def ask_values(
     return values
 
 
-async def confirm_run(
-    parent: QWidget, plan: Plan, earlier: Journal | None, hint: str
-) -> Literal["resume", "start"]:
+async def confirm_run(parent: QWidget, plan: Plan, earlier: Journal | None, hint: str) -> Beginning:
     count, name = len(plan.records), shortened(plan.flow.name)
     rows = f" for {count:,} {'row' if count == 1 else 'rows'}" if plan.data else ""
-    choices: dict[str, Literal["resume", "start"]] = {"Run": "start"}
+    choices: dict[str, Beginning] = {"Run": "start"}
     if earlier and earlier.is_under_way:
-        choices = {"Start over": "start", f"Go on with the other {count - earlier.done:,}": "resume"}
+        choices, left = {"Start over": "start"}, count - earlier.done
+        if earlier.failed:
+            choices[f"Only the {earlier.failed:,} that failed"] = "failed"
+        if left > earlier.failed or not left:
+            choices[f"Go on with the other {left:,}" if left else "Do the last steps"] = "resume"
         story = f"Last time: {tally(earlier.progress)}. Going on repeats no finished row."
         return await _choose(parent, f'Go on with "{name}"?', f"{story}\n\n{hint}", choices)
     is_repeat = bool(earlier and earlier.done)
@@ -111,13 +114,16 @@ async def ask_half_done(parent: QWidget, plan: Plan, index: int, progress: Progr
     cells = (
         cell
         for name, cell in zip(plan.columns, record.cells, strict=True)
-        if key_of(name) in plan.flow.inputs
+        if key_of(name) in plan.flow.inputs and index >= 0
     )
-    story = shortened(half_done_story(plan.flow, record.number, progress), 400)
+    story = shortened(half_done_story(plan, index, progress), 400)
     text = (
         f"{shortened(', '.join(cells), 200)}\n\n{story}\n\nLook in the program to see whether it was entered."
     )
     choices: dict[str, HalfDone] = {"Leave it out": "skip", "It is done": "done", "Do it again": "again"}
     if progress.resumable:
         choices[f"Continue at step {progress.step}"] = "continue"
-    return await _choose(parent, f"Is row {record.number} done?", text, choices, default=False)
+    elif progress.in_doubt:
+        choices |= {f"Go on after step {progress.step}": "next", f"Go on with step {progress.step}": "retry"}
+    title = f"Is row {record.number} done?" if index >= 0 else "Are those steps done?"
+    return await _choose(parent, title, text.strip(), choices, default=False)

@@ -13,7 +13,7 @@ from pointsay.flows.journal import Progress
 from pointsay.flows.plan import masked_columns
 from pointsay.flows.run_report import TONES, outcome_of
 from pointsay.flows.sheets import Sheet
-from pointsay.flows.sheets.table import Unshown
+from pointsay.flows.values.cells import Unshown
 from pointsay.flows.variables import key_of
 from pointsay.language.step import MASK
 from pointsay.ui import theme
@@ -107,7 +107,7 @@ class RowsPanel(QWidget):
         self.note = label(wrap=True)
         self.choose = button("", choose)
         self.remove = button("Remove", remove, "quiet", "Run once, without a spreadsheet")
-        heading = row(label("2  Rows", "heading"), self.file, self.remove, self.choose, stretch=self.file)
+        heading = row(label("Rows", "heading"), self.file, self.remove, self.choose, stretch=self.file)
         self.encoding = EncodingBox()
         self.setLayout(column(heading, self.table, self.note, self.encoding, stretch=self.table))
         self.show_rows(Flow(""), None, {})

@@ -1,4 +1,4 @@
-"""The numbered steps, each with a tick and a line about how it went."""
+"""The numbered steps, each with a tick, its kind, and a line about how it was understood or how it went."""
 
 from collections.abc import Sequence
 
@@ -14,13 +14,14 @@ from PySide6.QtWidgets import (
 )
 
 from pointsay.control.summaries import shortened
-from pointsay.flows.flow import FlowStep
+from pointsay.flows.flow import Flow, FlowStep
 from pointsay.ui import theme
 from pointsay.ui.widgets import column, label, named
 
 Index = QModelIndex | QPersistentModelIndex
 _NOTE = Qt.ItemDataRole.UserRole
-_TEXT_LEFT, _PAD = 56, 7
+_LOOK = Qt.ItemDataRole.UserRole + 1  # its kind, its depth, whether it is enabled and whether it is faulty
+_TEXT_LEFT, _PAD, _INDENT = 56, 7, 16
 _WRAP = Qt.TextFlag.TextWordWrap
 _LONGEST_SHOWN = 300
 
@@ -52,15 +53,18 @@ class StepList(QListWidget):
         self.itemChanged.connect(self._on_change)
         self.model().rowsMoved.connect(self._on_move)
 
-    def show_steps(self, steps: Sequence[FlowStep]) -> None:
+    def show_steps(self, flow: Flow) -> None:
         current, scrolled = self.currentRow(), self.verticalScrollBar().value()
+        steps, enabled = flow.steps, dict(flow.enabled())
         self._steps, self.marked = steps, -1
         self.clear()
-        for step in steps:
-            item = QListWidgetItem(step.sentence)
+        for number, step in enumerate(steps, 1):
+            item, problem = QListWidgetItem(step.sentence), flow.problems.get(number, step.problem)
+            kind, note = "Cannot be done" if problem else step.instruction.kind, problem or _remarks(step)
             item.setCheckState(Qt.CheckState.Unchecked if step.disabled else Qt.CheckState.Checked)
-            limit = f"Waits up to {step.timeout:g} s" if step.timeout else ""
-            item.setData(_NOTE, [step.problem, "danger"] if step.problem else [limit, "muted"])
+            item.setData(_NOTE, [note, "danger" if problem else "muted"])
+            item.setData(_LOOK, [kind, step.depth, number in enabled, bool(problem)])
+            item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, f"{kind}. {note}")
             self.addItem(item)
         self.lock(False)
         self.setCurrentRow(min(current, len(steps) - 1))
@@ -96,6 +100,9 @@ class StepList(QListWidget):
     def note_at(self, index: int) -> str:
         return str(self.item(index).data(_NOTE)[0])
 
+    def kind_at(self, index: int) -> str:
+        return str(self.item(index).data(_LOOK)[0])
+
     def _on_change(self, item: QListWidgetItem) -> None:
         """Later, as the answer rebuilds the list that is still handling the event."""
         index, text, is_on = self.row(item), item.text(), item.checkState() == Qt.CheckState.Checked
@@ -106,6 +113,19 @@ class StepList(QListWidget):
 
     def _on_move(self, _: QModelIndex, start: int, end: int, __: QModelIndex, before: int) -> None:
         QTimer.singleShot(0, self, lambda: self.moved.emit(start, before - (before > start)))
+
+
+def _remarks(step: FlowStep) -> str:
+    """What was understood, unless that is what the step says."""
+    words = step.instruction.understood
+    is_same = words.casefold() == step.sentence.casefold().removesuffix(":")
+    limit = f"Waits up to {step.timeout:g} s" if step.timeout else ""
+    remarks = (
+        "" if is_same else shortened(words, _LONGEST_SHOWN),
+        limit,
+        "" if step.checks else "Not read back",
+    )
+    return ". ".join(filter(None, remarks))
 
 
 class _StepDelegate(QStyledItemDelegate):
@@ -138,20 +158,38 @@ class _StepDelegate(QStyledItemDelegate):
             index.data(_NOTE),
             self._heights(option.fontMetrics, index, rect.width()),
         )
-        text = QRect(rect.left() + _TEXT_LEFT, rect.top() + _PAD, rect.width() - _TEXT_LEFT - _PAD, upper)
+        kind, depth, is_on, is_faulty = index.data(_LOOK)
+        left = rect.left() + _TEXT_LEFT + depth * _INDENT
+        text = QRect(left, rect.top() + _PAD, rect.right() - left - _PAD, upper)
+        for level in range(depth):
+            bar = QRect(rect.left() + _TEXT_LEFT + level * _INDENT + 2, rect.top(), 2, rect.height())
+            painter.fillRect(bar, QColor(colours.border))
+        painter.setPen(QColor(colours.danger if is_faulty else colours.accent if is_on else colours.muted))
+        painter.drawText(text, Qt.AlignmentFlag.AlignRight, kind)
         painter.setPen(QColor(colours.accent if is_marked else colours.muted))
         number = QRect(rect.left(), text.top(), _TEXT_LEFT - 10, upper)
         painter.drawText(number, Qt.AlignmentFlag.AlignRight, str(index.row() + 1))
         painter.setPen(QColor(getattr(colours, tone)))
         painter.drawText(text.adjusted(0, upper, 0, lower), _WRAP, note)
         font = QFont(option.font)
-        font.setStrikeOut(not is_on)
+        font.setStrikeOut(tick.checkState != Qt.CheckState.Checked)
         painter.setFont(font)
         painter.setPen(QColor(colours.text if is_on else colours.muted))
+        text.setWidth(text.width() - option.fontMetrics.horizontalAdvance(kind) - 2 * _PAD)
         painter.drawText(text, _WRAP, shortened(index.data(), _LONGEST_SHOWN))
         painter.restore()
 
     def _heights(self, metrics: QFontMetrics, index: Index, width: int) -> list[int]:
-        room = QRect(0, 0, width - _TEXT_LEFT - _PAD, 10_000)
-        texts = (shortened(index.data(), _LONGEST_SHOWN) or " ", index.data(_NOTE)[0])
-        return [metrics.boundingRect(room, _WRAP, text).height() if text else 0 for text in texts]
+        kind, depth, *_ = index.data(_LOOK)
+        room = width - _TEXT_LEFT - depth * _INDENT - _PAD - 1
+        texts = (
+            (
+                shortened(index.data(), _LONGEST_SHOWN) or " ",
+                room - metrics.horizontalAdvance(kind) - 2 * _PAD,
+            ),
+            (index.data(_NOTE)[0], room),
+        )
+        return [
+            metrics.boundingRect(QRect(0, 0, wide, 10_000), _WRAP, text).height() if text else 0
+            for text, wide in texts
+        ]

@@ -9,7 +9,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from pointsay.control.summaries import shortened
 from pointsay.errors import BadInput
 from pointsay.flows import authoring
 from pointsay.flows.editor import Editor
@@ -20,6 +19,7 @@ from pointsay.flows.sheets import Sheet
 from pointsay.flows.variables import filled, key_of
 from pointsay.ui import dialogs
 from pointsay.ui.flows.step_list import StepList
+from pointsay.ui.flows.variable_dialog import ask_variable
 from pointsay.ui.widgets import button, column, label, named, row
 
 if TYPE_CHECKING:
@@ -34,10 +34,28 @@ _KINDS = {
     "Wait until something is gone": "wait until |Loading| is gone",
     "Check that something shows": "expect |Thank you|",
     "Check what something says": 'expect |the Total| to say "{total}"',
-    "Only if something shows": "if |Accept cookies| shows, click Accept",
-    "Only for some rows": 'if {|newsletter|} is "yes", click Subscribe',
+    "Choose from a list": 'choose "{|country|}" in Country',
+    "Tick a box": "tick |Newsletter|",
     "Scroll until something shows": "scroll down until |Submit| shows",
     "Read text into the results": "read |the Order number| into {order}",
+    "Type a date in a format": 'type "{|today|:dd/mm/yyyy}" into the Date field',
+}
+_LOGIC = {
+    "Only if something shows": "if |Accept cookies| shows, click Accept",
+    "Only for some rows": 'if {|newsletter|} is "yes", click Subscribe',
+    "One or the other": "if {|total|} is more than 1000, click Approve, otherwise click Save",
+    "Unless a box is ticked": "click Activate unless |Active| is ticked",
+    "Several times": "repeat |3| times: press down",
+    "Skip a row": 'if "|already exists|" shows, skip this row',
+}
+_BLOCKS = {
+    "If": "if |Approve| shows:",
+    "Otherwise": "|otherwise|:",
+    "Repeat": "repeat |3| times:",
+    "Repeat until": "repeat until |No results| shows:",
+    "Once, at the start": "|before the rows|:",
+    "Once, at the end": "|after the rows|:",
+    "To recover": "|after a failed row|:",
 }
 
 
@@ -61,13 +79,28 @@ class StepsPanel(QWidget):
         self.down = named(
             button("↓", lambda: self._move(1), tip="Move the step down (Alt+Down)"), "Move down"
         )
+        self.outdent = named(
+            button("←", lambda: self._indent(-1), tip="Take the step out of its block (Alt+Left)"),
+            "Out of the block",
+        )
+        self.indent = named(
+            button("→", lambda: self._indent(1), tip="Put the step in the block above (Alt+Right)"),
+            "Into the block",
+        )
+        self.delete = button(
+            "Delete",
+            lambda: self.editor.delete(self._at),
+            tip="Delete the step, and any block under it (Del)",
+        )
+        self.hint = label(kind="muted", wrap=True)
         self.attempt = button(
             "Try", lambda: self.tried.emit(self._at), tip="Show this step, and do it if you agree"
         )
         self.variable = button("Make variable…", lambda: context.spawn(self._make_variable()))
-        self.variable.setToolTip("Take the typed text from a column of the sheet")
+        self.variable.setToolTip("Take a value of the step from a column of the sheet")
         self.edit = button("Edit")
         self._context, self._sheet, self._locked = context, sheet, False
+        self._advice = ""  # about the sentence that was checked last
         self._kinds = button("Kinds…", tip="The kinds of step there are")
         self._add = button("Add", self._add_step)
         self._lay_out()
@@ -78,12 +111,18 @@ class StepsPanel(QWidget):
         self.list.switched.connect(
             lambda index, is_on: self._amend(index, replace(self._step(index), disabled=not is_on))
         )
-        self.list.moved.connect(lambda index, to: self.editor.move(index, to))
+        self.list.moved.connect(self._drop)
 
     def refresh(self) -> None:
-        self.list.show_steps(self.editor.flow.steps)
+        self.list.show_steps(self.editor.flow)
         self.problem.hide()
+        self.hint.hide()
         self._enable()
+
+    def advise(self, text: str) -> None:
+        """Until the next change."""
+        self.hint.setText(text)
+        self.hint.show()
 
     def lock(self, locked: bool) -> None:
         self._locked = locked
@@ -99,19 +138,28 @@ class StepsPanel(QWidget):
 
     def _lay_out(self) -> None:
         kinds, editing = QMenu(self), QMenu(self)
-        for title, form in _KINDS.items():
-            kinds.addAction(f"{title}\t{form.replace('|', '')}", partial(self._offer, form))
+        for heading, forms in (
+            ("", _KINDS),
+            ("Conditions and repeats", _LOGIC),
+            ("Blocks of steps", _BLOCKS),
+        ):
+            menu = kinds.addMenu(heading) if heading else kinds
+            for title, form in forms.items():
+                menu.addAction(f"{title}\t{form.replace('|', '')}", partial(self._offer, form))
         editing.addAction("Change the words\tF2", lambda: self.list.editItem(self.list.currentItem()))
         editing.addAction("Turn on or off\tSpace", self._toggle)
+        editing.addAction("Read typed text back, or not", self._toggle_check)
         editing.addAction("Time limit…", lambda: self._context.spawn(self._set_limit()))
-        editing.addAction("Duplicate", lambda: self.editor.splice(self._at, self._at, self._step(self._at)))
-        editing.addAction("Delete\tDel", self._delete)
+        editing.addAction("Duplicate", lambda: self.editor.duplicate(self._at))
         self._kinds.setMenu(kinds)
         self.edit.setMenu(editing)
-        heading = row(label("1  Steps", "heading"), None, self.undo, self.redo, spacing=0)
-        tools = row(self.up, self.down, self.edit, self.attempt, None, self.variable, spacing=6)
+        top = row(label("Steps", "heading"), None, self.undo, self.redo, spacing=0)
+        moves = row(self.up, self.down, self.outdent, self.indent, None, self.delete, spacing=6)
+        tools = row(self.edit, self.attempt, None, self.variable, spacing=6)
         adding = row(self.box, self._add, self._kinds, stretch=self.box, spacing=6)
-        self.setLayout(column(heading, self.list, tools, self.problem, adding, stretch=self.list))
+        self.setLayout(
+            column(top, self.list, moves, tools, self.hint, self.problem, adding, stretch=self.list)
+        )
         self.setFocusProxy(self.box)
         for keys, action in (
             (QKeySequence(QKeySequence.StandardKey.Undo), self.undo.click),
@@ -119,22 +167,30 @@ class StepsPanel(QWidget):
             (QKeySequence("Ctrl+Y"), self.redo.click),
             (QKeySequence("Alt+Up"), self.up.click),
             (QKeySequence("Alt+Down"), self.down.click),
-            (QKeySequence(Qt.Key.Key_Delete), self._delete),
+            (QKeySequence("Alt+Left"), self.outdent.click),
+            (QKeySequence("Alt+Right"), self.indent.click),
+            (QKeySequence(Qt.Key.Key_Delete), self.delete.click),
         ):
             QShortcut(keys, self, action).setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
 
     def _enable(self) -> None:
         free, steps = not self._locked, self.editor.flow.steps
         step = steps[self._at] if free and 0 <= self._at < len(steps) else None
+        above = steps[self._at - 1] if step and self._at else None
+        for each in (self.outdent, self.indent):
+            each.setVisible(any(other.opens_block for other in steps))
         for control, enabled in (
             *((each, free) for each in (self.box, self._add, self._kinds)),
             (self.undo, free and self.editor.undos),
             (self.redo, free and self.editor.redos),
             (self.up, step and self._at > 0),
-            (self.down, step and self._at < len(steps) - 1),
+            (self.down, step and self.editor.flow.end_of(self._at) < len(steps)),
+            (self.outdent, step and step.depth),
+            (self.indent, step and above and step.depth < above.depth + above.opens_block),
+            (self.delete, step),
             (self.edit, step),
-            (self.attempt, step and not step.problem),
-            (self.variable, step and authoring.fixed_typing(step)),
+            (self.attempt, step and not (step.problem or step.opens_block or step.instruction.is_otherwise)),
+            (self.variable, step and authoring.fixed_values(step)),
         ):
             control.setEnabled(bool(enabled))
 
@@ -151,25 +207,30 @@ class StepsPanel(QWidget):
             self.problem.setText(str(error))
             self.problem.show()
             return None
-        for name, value in secrets.items():
-            self.values[key_of(name)] = value
-            self._context.tell(
-                f"A secret is never kept in a flow. {{{name}}} stands for it, and is asked for at the start."
-            )
+        self.values |= {key_of(name): value for name, value in secrets.items()}
+        self._advice = "".join(
+            f"A secret is never kept in a flow. {{{name}}} stands for it, and is asked for at the start. "
+            for name in secrets
+        )
         return sentence
 
     def _add_step(self) -> None:
         """Under the selected step."""
         if sentence := self._checked(self.box.text()):
-            at = self._at + 1 if self._at >= 0 else self.list.count()
-            self.editor.splice(at, at, FlowStep(sentence))
-            self.list.setCurrentRow(at)
+            step = FlowStep(sentence)
+            self.list.setCurrentRow(
+                self.editor.add(self._at if self._at >= 0 else self.list.count() - 1, step)
+            )
             self.box.clear()
+            if self._advice or step.opens_block:
+                self.advise(self._advice or "The steps that you add next go in this block. ← takes one out.")
 
     def _reword(self, index: int, typed: str) -> None:
         self.refresh()
         if sentence := self._checked(typed):
             self._amend(index, replace(self._step(index), sentence=sentence))
+            if self._advice:
+                self.advise(self._advice)
         else:
             self.list.reopen(index, typed)
 
@@ -179,14 +240,21 @@ class StepsPanel(QWidget):
     def _toggle(self) -> None:
         self._amend(self._at, replace(self._step(self._at), disabled=not self._step(self._at).disabled))
 
-    def _delete(self) -> None:
-        if self.edit.isEnabled():
-            self.editor.splice(self._at, self._at + 1)
+    def _toggle_check(self) -> None:
+        self._amend(self._at, replace(self._step(self._at), checks=not self._step(self._at).checks))
 
     def _move(self, by: int) -> None:
-        to = self._at + by
-        self.editor.move(self._at, to)
-        self.list.setCurrentRow(to)
+        self.list.setCurrentRow(self.editor.move(self._at, self._at + by))
+
+    def _indent(self, by: int) -> None:
+        self.list.setCurrentRow(self.editor.indent(self._at, by))
+
+    def _drop(self, index: int, to: int) -> None:
+        """The list has moved one line, and its block has to follow."""
+        inside = self.editor.flow.end_of(index) - index - 1
+        at = self.editor.move(index, to if to < index else max(to - inside, index))
+        self.refresh()
+        self.list.setCurrentRow(at)
 
     async def _set_limit(self) -> None:
         index, step = self._at, self._step(self._at)
@@ -202,20 +270,7 @@ class StepsPanel(QWidget):
 
     async def _make_variable(self) -> None:
         index, step, sheet = self._at, self._step(self._at), self._sheet()
-        typing = authoring.fixed_typing(step)
-        assert typing
-        text = f'What should stand in place of "{shortened(typing.text)}"? Give the name of a column of your sheet'
-        text += (
-            f": {shortened(', '.join(filter(None, sheet.columns)), 300)}."
-            if sheet
-            else ", or any name to be asked for it."
-        )
-        name: str | None = authoring.suggested_name(typing, sheet)
-        while (name := await dialogs.ask_text(self, "Make a variable", text, name or "")) is not None:
-            try:
-                self._amend(index, authoring.with_variable(step, name))
-            except BadInput as error:
-                text = str(error)
-            else:
-                self.values[key_of(name.strip(" {}"))] = filled(typing.text, {})
-                return
+        if made := await ask_variable(self, step, sheet):
+            changed, name, value = made
+            self._amend(index, changed)
+            self.values[key_of(name.strip(" {}"))] = filled(value, {})

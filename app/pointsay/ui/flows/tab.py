@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QPushButton, QSplitter, QWidget
+from PySide6.QtWidgets import QCheckBox, QPushButton, QSplitter, QWidget
 
 from pointsay.control.log import Entry
 from pointsay.errors import BadInput, PointsayError, Stopped
@@ -26,7 +26,7 @@ from pointsay.ui.flows.launch import Launch, RunMode
 from pointsay.ui.flows.rows_panel import RowsPanel
 from pointsay.ui.flows.steps_panel import StepsPanel
 from pointsay.ui.preview.confirm_panel import ConfirmPanel
-from pointsay.ui.widgets import button, column, framed, label, row
+from pointsay.ui.widgets import button, column, framed, label, row, tooltip
 
 if TYPE_CHECKING:
     from pointsay.ui.app_context import AppContext
@@ -61,8 +61,13 @@ class FlowsTab(QWidget):
         self.report = button(
             "Report", lambda: self._open(run_report.REPORT), tip="Open the report in the browser"
         )
+        self.goes_on = QCheckBox("Go on after a failed row")
+        self.goes_on.setToolTip(tooltip('The steps under "after a failed row:" are done first'))
+        self.goes_on.clicked.connect(
+            lambda on: self.editor.change(replace(self.editor.flow, on_error="skip" if on else ""))
+        )
         self._context = context
-        self._heading = label("3  Run", "heading")
+        self._heading = label("Run", "heading")
         self._mode: RunMode | None = None
         self._data_stamp = 0
         self._turn = asyncio.Lock()
@@ -129,7 +134,9 @@ class FlowsTab(QWidget):
     def _lay_out(self) -> None:
         starting = (self.dry_run, self.stepwise, self.run, self.stop)
         buttons = row(self.example, self.results, self.report, None, *self.view.buttons, *starting, spacing=6)
-        self._right = column(self.rows, self._heading, self.view, buttons, spacing=10)
+        self._right = column(
+            self.rows, row(self._heading, None, self.goes_on), self.view, buttons, spacing=10
+        )
         self._right.setStretchFactor(self.view, 5)
         self.view.pane.setMinimumHeight(120)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=20)
@@ -156,7 +163,7 @@ class FlowsTab(QWidget):
                 overview = await asyncio.to_thread(overview_of, flow, data)
                 if editor is self.editor and data == self.data and not self.is_running:
                     self.show_overview(flow, overview)
-                    self._show_ready(overview.summary)
+                    self._show_ready(overview.summary, overview.problem)
         await self.chooser.relist()
 
     async def _record(self, name: str, entries: Sequence[Entry]) -> None:
@@ -171,8 +178,9 @@ class FlowsTab(QWidget):
             left_out = (
                 f"{unsaid} of the steps had no description, and must be added by hand. " if unsaid else ""
             )
-            advice = "To take typed text from a spreadsheet, select its step and press Make variable."
-            self._context.tell(left_out + advice, "warning" if unsaid else "")
+            self.steps.advise(
+                f"{left_out}To take a value from a spreadsheet, select its step and press Make variable."
+            )
 
     async def _choose_sheet(self) -> None:
         if path := await dialogs.choose_file(self, "Choose a spreadsheet", _SHEETS):
@@ -203,11 +211,18 @@ class FlowsTab(QWidget):
             with contextlib.suppress(RuntimeError):  # the window has closed
                 self._show_controls()
 
-    def _show_ready(self, summary: str = "") -> None:
+    def _show_ready(self, summary: str = "", problem: str = "") -> None:
         flow = self.editor.flow
         if not flow.steps:
             detail = "Keep the steps of a job, pick a spreadsheet, and Pointsay does the job for every row."
             self.view.show_live("Do it once, and let Pointsay do the rest.", detail)
+        elif flow.problems:
+            number, why = next(iter(flow.problems.items()))
+            self.view.show_live(f"Step {number} cannot be done.", why, "danger")
+        elif problem:
+            self.view.show_live("The rows need a look.", problem, "warning")
+        elif not any(flow.enabled()):
+            self.view.show_live("Every step is turned off.", "Tick one to turn it on.")
         else:
             place = (
                 "It runs on the practice window."
@@ -223,8 +238,10 @@ class FlowsTab(QWidget):
         running, has_steps = self.is_running, any(self.editor.flow.enabled())
         for control in (self.dry_run, self.stepwise, self.run):
             control.setVisible(not running)
-            control.setEnabled(has_steps)
-        for each in (self.chooser, self.rows.choose, self.rows.remove, self.rows.encoding):
+            control.setEnabled(has_steps and not self.editor.flow.problems)
+        self.goes_on.setChecked(self.editor.flow.on_error == "skip")
+        self.goes_on.setVisible(has_steps)
+        for each in (self.chooser, self.rows.choose, self.rows.remove, self.rows.encoding, self.goes_on):
             each.setEnabled(not running)
         self.stop.setVisible(running)
         self.example.setVisible(not self.editor.flow.steps)

@@ -25,7 +25,7 @@ class WindowFlowObserver(FlowObserver):
         self._context = context
         self._tab = tab
         self._plan = plan
-        self._index = -1
+        self._index: int | None = None
         self._headline = "Starting…"
 
     def close(self) -> None:
@@ -42,7 +42,7 @@ class WindowFlowObserver(FlowObserver):
             )
 
     def reached(self, place: RunPosition) -> None:
-        steps, count = self._tab.steps.list, len(self._plan.records)
+        steps = self._tab.steps.list
         if place.index != self._index:
             self._index = place.index
             self._tab.rows.model.current = place.row if self._tab.keeps_journal else 0
@@ -50,8 +50,7 @@ class WindowFlowObserver(FlowObserver):
             for number, _ in self._plan.flow.enabled():
                 steps.note(number - 1, "")
         steps.mark(place.step - 1)
-        where = f"{place.index + 1} of {count}, step" if count > 1 else "Step"
-        self._headline = f"{where} {place.step}: {shortened(place.sentence, 120)}"
+        self._headline = f"{str(place).capitalize()}: {shortened(place.sentence, 120)}"
         self._show_working()
 
     def step_ended(self, place: RunPosition, words: str, *, ok: bool = True) -> None:
@@ -72,7 +71,7 @@ class WindowFlowObserver(FlowObserver):
         self.strip.hide()
         tab.show_asking(question)
         try:
-            has_rows = tab.keeps_journal and self._plan.data is not None
+            has_rows = tab.keeps_journal and self._plan.data is not None and bool(question.row)
             answer = await tab.view.ask(question, ["end", "rest", "skip row"] if has_rows else ["end"])
         finally:
             tab.show_asking(None)
@@ -81,9 +80,14 @@ class WindowFlowObserver(FlowObserver):
         return answer
 
     async def half_done(self, index: int, progress: Progress) -> HalfDone:
-        self._tab.rows.point_out(self._plan.records[index].number)
+        self._tab.rows.point_out(self._plan.records[index].number if index >= 0 else 0)
         return await ask_half_done(self._tab, self._plan, index, progress)
 
     def _show_working(self) -> None:
         self.strip.say(self._headline)
-        self._tab.view.show_live(self._headline, self._tab.how_to_stop, busy=True)
+        count, done = (
+            len(self._plan.records),
+            sum(each.is_finished for each in self._tab.rows.model.progress.values()),
+        )
+        left = f"{done:,} of {count:,} rows done. " if count > 1 else ""
+        self._tab.view.show_live(self._headline, left + self._tab.how_to_stop, busy=True)

@@ -1,12 +1,13 @@
 """A workbook's numbers and dates, written as their number formats say."""
 
 import datetime
+import math
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
-from pointsay.flows.sheets.region import Region
-from pointsay.flows.sheets.table import Unshown
+from pointsay.flows.values.cells import Quantity, Unshown
+from pointsay.flows.values.region import Region
 
 _TOKEN = re.compile(
     r'"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm|a/p|e[+-]|y+|m+|d+|h+|s+|.', re.IGNORECASE | re.DOTALL
@@ -16,21 +17,39 @@ _DIGITS = ("0", "#", "?")
 _REGIONAL = {"mm-dd-yy": "", "m/d/yy h:mm": " hh:mm"}
 _EXACT = Context(prec=700, rounding=ROUND_HALF_UP)
 _DAY_ZERO = datetime.datetime(1899, 12, 30)
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # noqa: SIM905
 
 Moment = datetime.datetime | datetime.date | datetime.time | datetime.timedelta
 
 
 def shown(value: object, code: str, region: Region) -> str:
+    text = _text(value, code, region)
+    return text if isinstance(text, Unshown) else standing_for(value, text)
+
+
+def standing_for(value: object, text: str) -> str:
+    """A cell's text, which keeps the date or number behind it. That of a percentage is the one that shows."""
+    if isinstance(value, datetime.date):
+        return Quantity(text, datetime.datetime.fromisoformat(value.isoformat()))
+    if isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value):
+        return Quantity(text, _decimal(value) * (100 if "%" in text else 1))
+    return text
+
+
+def _decimal(value: float | Decimal) -> Decimal:
+    return Decimal(f"{value:.15g}" if isinstance(value, float) else value)
+
+
+def _text(value: object, code: str, region: Region) -> str:
     if value is None:
         return ""
     if isinstance(value, bool):
         return str(value).upper()
-    if isinstance(value, int | float):
+    if isinstance(value, int | float | Decimal):
         # openpyxl's own spelling of the built-in Accounting format has lost its semicolons.
         code = code if ";" in code else re.sub(r"(?<=\))(?=_\()", ";", code)
-        return _number(Decimal(f"{value:.15g}" if isinstance(value, float) else value), code, region)
+        return _number(_decimal(value), code, region)
     if isinstance(value, Moment):
         code = region.dates + _REGIONAL[code] if code in _REGIONAL else code
         return _moment(value, _sections(code)[0], region)
@@ -179,7 +198,7 @@ def _part(when: datetime.datetime, codes: list[str], at: int, region: Region) ->
     if code[0] == "y":
         return f"{when.year:04d}"[-2 if size < 3 else 0 :]
     if code[0] in "md" and size > 2:
-        name = _MONTHS[when.month - 1] if code[0] == "m" else _DAYS[when.weekday()]
+        name = MONTHS[when.month - 1] if code[0] == "m" else _DAYS[when.weekday()]
         return name if size == 4 else name[: 3 if size == 3 else 1]
     before, after = (
         [each.lstrip("[")[0] for each in side if re.fullmatch(r"\[?[ymdhs]+\]?", each)]

@@ -1,0 +1,1 @@
+"""Conditions, and the order in which a flow's steps are carried out."""

@@ -1,0 +1,1 @@
+"""Numbers and dates: reading them from text, and writing them in a format."""
