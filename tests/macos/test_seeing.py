@@ -5,10 +5,12 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import pytest
 from PIL import Image
 
+from pointsay.control.scene_capture import SceneCapture
 from pointsay.desktop.macos import capture, frameworks
 from pointsay.desktop.macos.checks import platform_checks
 from pointsay.desktop.native import helper
@@ -187,3 +189,14 @@ def test_the_stand_in_is_true_to_pyobjc():
         if name[0].isupper() and name not in ("AXValueGetValue", "CGEventTapCreate"):
             arguments = getattr(services, name).__metadata__()["arguments"]
             assert len(arguments) == len(inspect.signature(function).parameters) - 1, name
+
+
+async def test_a_look_sees_the_menu_bar_of_the_program_in_front_and_not_the_terminals(
+    mac, desktop, busy_screen
+):
+    mac.marks, seen = [(9, 9)], []
+    scenes = SceneCapture(desktop, None, SimpleNamespace(obtain=AsyncMock()))
+    scenes.also_own = {4, 6}  # the editor's terminal
+    desktop.accessibility.nodes = lambda *_: seen.append(mac.front) or []
+    await scenes.look()
+    assert (seen, mac.front) == ([BROWSER], EDITOR)

@@ -2,7 +2,6 @@
 
 import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -41,12 +40,15 @@ def test_the_quick_bar_leaves_the_keyboard_with_the_program(desk, desktop):
         return f"the focus to move from {desktop.windows.focused()}, among {desktop.windows.stack()}"
 
     form = desk.launch("qt")
-    assert desk.launch_pointsay()("click the Save button").startswith("good")
+    window = desk.launch_pointsay()
+    assert window("click the Save button").startswith("good")
     desktop.windows.activate(next(each for each in desktop.windows.stack() if each.title == "Customer form"))
     form.activate()  # Wine reports no keys until the program in front has taken up the focus
     desk.press("ctrl+shift+f8")
     wait_until(lambda: in_front("Pointsay quick bar"), what=windows)
     desktop.input.type_text("Cancel\n", secret=False, stop=threading.Event())
-    wait_until(lambda: "cancel" in form.clicks or desk.press("ctrl+shift+f9") or time.sleep(0.5), 90)
+    assert "Cancel" in window("preview")  # until then the confirm key has nothing to confirm
+    desk.press("ctrl+shift+f9")
+    form.wait_for("click", "cancel", timeout=90)
     wait_until(lambda: not any(each.title == "Pointsay quick bar" for each in desktop.windows.stack()))
     wait_until(lambda: in_front("Customer form"), what=windows)

@@ -1,6 +1,7 @@
 """Opens the real window, and does each line that comes on standard input. It prints how each went.
 
-A line is a sentence for the Control tab, "task URL" with a scripted planner's address, or "flow PATH".
+A line is a sentence for the Control tab, "task URL" with a scripted planner's address, "flow PATH", or
+"preview" to wait until the quick bar shows one.
 """
 
 import asyncio
@@ -47,6 +48,11 @@ async def do_flow(app, path):
     return await approve_all(tab, lambda: tab.view.question, tab.view.accept, tab.view.bar)
 
 
+async def await_preview(app, _):
+    await until(lambda: app.presenter.quick_bar.is_open and app.session.is_ready, SLOW)
+    return app.words
+
+
 async def approve_all(tab, question, button, bar):
     await until(lambda: tab.is_running)
     approved = 0
@@ -64,7 +70,7 @@ async def drive():
     consenting = asyncio.ensure_future(app.answer("Continue"))
     while line := (await asyncio.to_thread(sys.stdin.readline)).strip():
         kind, _, rest = line.partition(" ")
-        doing = {"task": do_task, "flow": do_flow}.get(kind)
+        doing = {"task": do_task, "flow": do_flow, "preview": await_preview}.get(kind)
         print(await (doing(app, rest) if doing else do_sentence(app, line)), flush=True)
     consenting.cancel()
     await app.context.close()

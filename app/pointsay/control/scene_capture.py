@@ -137,17 +137,23 @@ class SceneCapture:
         is_first, others = not self.are_own_windows_hidden, contextlib.ExitStack()
         own_windows = self.own_windows if is_first else None
         self._depth += 1
+        lender = None
         try:
             if is_first and not self.desktop.places_windows:
                 await self._clear_the_screen(own_windows, purpose, others)
             elif own_windows:
                 await self._hide(own_windows, purpose)
+            if is_first and self.desktop.has_one_menu_bar:
+                lender = await asyncio.to_thread(self._lend_menu_bar)
             yield
         finally:
             others.close()
             try:
                 if own_windows:
                     await self._show_again(own_windows)
+                elif lender and purpose == "look":  # a terminal is about to ask its question
+                    with contextlib.suppress(DesktopError):
+                        await asyncio.to_thread(self.desktop.windows.activate, lender)
             finally:
                 self._depth -= 1
 
@@ -209,6 +215,18 @@ class SceneCapture:
             wants_keys = own_windows.show_windows(take_focus=not menus)  # taking the focus would close a menu
         if wants_keys is not None:
             await self.focus_own(wants_keys)
+
+    def _lend_menu_bar(self) -> Window | None:
+        """Make the program in front the active one, so that its menus show. Returns our window that was."""
+        windows, focused = self.windows(), self.focused()
+        front = front_program(windows)
+        if front is None or open_menus(windows) or (focused and not focused.own):
+            return None
+        with contextlib.suppress(DesktopError):  # without permission to act, the windows can still be seen
+            before = self.desktop.capture.grab()
+            self.desktop.windows.activate(front)
+            await_stillness(self.desktop.capture, before, quiet=0.1, patience=0.5)
+        return focused
 
     def _hides_something(self, ours: Window, windows: list[Window]) -> bool:
         box = ours.box.intersection(self.area or ours.box)

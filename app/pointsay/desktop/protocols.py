@@ -132,8 +132,9 @@ class Permission(Protocol):
 class Backend:
     """Without `places_windows`, the desktop cannot say where windows are and their boxes are empty.
     `is_holding_click` says whether a click that was sent has yet to reach its program, on desktops where keys
-    can overtake one. `await_keys` returns once the program with the keyboard has read the keys sent so far,
-    where that can be known.
+    can overtake one. With `has_one_menu_bar`, the screen shows only the menus of the program with the keyboard.
+    `await_keys` returns once the program with the keyboard has read the keys sent so far, where that can be
+    known.
     """
 
     name: str
@@ -146,6 +147,7 @@ class Backend:
     close: Callable[[], None]
     permission: Permission | None = None
     places_windows: bool = True
+    has_one_menu_bar: bool = False
     is_holding_click: Callable[[], bool] = lambda: False
     await_keys: Callable[[threading.Event], None] = lambda stop: None
 

@@ -25,4 +25,15 @@ def open_macos(mac: Frameworks | None = None, layout: KeyboardLayout | None = No
         hotkeys.close()
         trees.close()
 
-    return Backend("macOS", capture, sender, windows, trees, hotkeys, Applications(mac), close, permission)
+    return Backend(
+        "macOS",
+        capture,
+        sender,
+        windows,
+        trees,
+        hotkeys,
+        Applications(mac),
+        close,
+        permission,
+        has_one_menu_bar=True,
+    )
