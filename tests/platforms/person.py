@@ -1,7 +1,7 @@
 """Plays the person who answers the portal's dialogs in the headless test session, through AT-SPI.
 
-It allows remote interaction, selects every monitor and chooses Share. The file `answer` in XDG_RUNTIME_DIR
-can tell it to "cancel" or to "share only" instead. Each dialog adds its title to the file `asked` there.
+It allows remote interaction, selects every monitor, chooses Share and adds the proposed keys. The file `answer`
+in XDG_RUNTIME_DIR can tell it to "cancel" or to "share only". Each dialog adds its title to the file `asked` there.
 """
 
 import asyncio
@@ -12,7 +12,8 @@ from pathlib import Path
 from pointsay.desktop.atspi.bus import REGISTRY, Bus
 from pointsay.desktop.atspi.vocabulary import role_name
 
-CHECKED = 1 << 4
+ON = 1 << 4 | 1 << 20  # checked, or pressed
+ASKERS = ("xdg-desktop-portal-gnome", "global-shortcuts-provider", "xdg-desktop-portal-kde")
 
 
 async def controls(bus, node):
@@ -23,8 +24,10 @@ async def controls(bus, node):
 
 
 async def switch_on(bus, switch):
+    if await bus.state(switch) & ON or not await bus.call(switch, "org.a11y.atspi.Action", "GetActions"):
+        return
     await bus.call(switch, "org.a11y.atspi.Action", "DoAction", "i", 0)
-    while not await bus.state(switch) & CHECKED:  # it takes its new state after a slide
+    while not await bus.state(switch) & ON:  # it takes its new state after a slide
         await asyncio.sleep(0.05)
 
 
@@ -34,12 +37,14 @@ async def answer(bus, dialog, runtime):
         print(await bus.text(dialog, "Name"), file=asked)
     found = await controls(bus, dialog)
     for role, _, node in found:
-        if role == "list":
+        if role == "list":  # of monitors on GNOME 43; later they are buttons that stay down
             await bus.call(node, "org.a11y.atspi.Selection", "SelectAll")
-        elif role == "check box" and wish == "share":
+        elif role == "toggle button" or (role == "check box" and wish == "share"):
             await switch_on(bus, node)
-    wanted = "Cancel" if wish == "cancel" else "Share"
-    button = next(node for role, name, node in found if role == "push button" and wanted in name)
+    wanted = ("Cancel",) if wish == "cancel" else ("Share", "Add")
+    button = next(
+        node for role, name, node in found if role == "push button" and any(word in name for word in wanted)
+    )
     await bus.call(button, "org.a11y.atspi.Action", "DoAction", "i", 0)
 
 
@@ -50,7 +55,8 @@ async def main():
         for root in set(await bus.children(REGISTRY)) - seen:
             seen.add(root)
             with contextlib.suppress(OSError):  # by name, a frozen program would hold this up
-                if "xdg-desktop-portal-gnome" in Path(f"/proc/{await bus.pid(root)}/cmdline").read_text():
+                command = Path(f"/proc/{await bus.pid(root)}/cmdline").read_text()
+                if any(asker in command for asker in ASKERS):
                     portals.append(root)
         for portal in portals:
             for dialog in set(await bus.children(portal)) - seen:
