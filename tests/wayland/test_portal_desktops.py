@@ -65,7 +65,7 @@ def test_monitors_take_the_compositors_places_and_never_overlap():
     assert place([(1280, 800), (1280, 800)], [laptop, laptop]) == [(0, 0, 1280, 800), (1280, 0, 2560, 800)]
 
 
-@pytest.mark.parametrize(("version", "sent"), [("6.3.5", 30), ("6.8.0", 2)])
+@pytest.mark.parametrize(("version", "sent"), [("6.3.5", 20), ("6.8.0", 2)])
 def test_a_notch_is_a_notch_on_plasma(portal, connect, version, sent):
     portal.become_plasma(version)
     take_control(connect()).input.wheel(0, 2)

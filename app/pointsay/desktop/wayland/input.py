@@ -15,7 +15,7 @@ from pointsay.screen.geometry import DesktopPoint
 
 _BUTTONS = {"left": 272, "right": 273, "middle": 274, "back": 275, "forward": 276}
 _VERTICAL, _HORIZONTAL = 0, 1
-_UNITS_PER_NOTCH = 15
+_UNITS_PER_NOTCH = 10  # as toolkits count where an event names no notches
 _CORNER = 0.25  # arriving at the very corner opens GNOME's Activities
 _TRUST_SECONDS = 2.0
 _ECHO_SECONDS = 0.5  # how long the desktop may take to report our own keys as a shortcut
