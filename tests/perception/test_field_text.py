@@ -51,6 +51,7 @@ def test_a_caret_is_no_letter_and_hides_no_dropped_one(reader, font, caret):
     for value in VALUES:
         assert judged(reader, value, field(font, value, caret=caret)) is Likeness.SAME, value
         assert judged(reader, value, field(font, value[:-1], caret=caret)) is not Likeness.SAME, value
+    assert judged(reader, "O'Neil", field(font, "ONeil", caret=caret)) is Likeness.DIFFERENT
     assert judged(reader, "Ann Lee", field(font, "AnnLee", caret=caret)) is Likeness.DIFFERENT
 
 

@@ -19,6 +19,7 @@ COMMANDS = {
     "describe": ("describe", "give words that find the thing at a point, and nothing else"),
     "table": ("table", "write the table that shows to a CSV or .xlsx file, without acting"),
     "do": ("do", "carry out one sentence, such as 'click the Save button'"),
+    "record": ("record", "write a flow from what you do, until the stop key or Ctrl+C"),
     "run": ("run", "replay a flow, once or for every row of a spreadsheet"),
     "eval": ("evaluate", "score a set of cases"),
     "convert": ("convert", "write a set of cases in another format"),

@@ -122,10 +122,12 @@ class Controller:
             preview = replace(preview, secret=True) if is_secret else preview
             await asyncio.to_thread(record.begin, preview)
 
+            sending = action_dicts(preview)
+
             def at_last_moment() -> None:
                 if recheck:
                     safeguards.last_check(preview)
-                record.sent += action_dicts(preview)
+                record.sent += sending
 
             await self.stop_token.in_thread(lambda stop: self._send(preview, before, stop, at_last_moment))
         return before

@@ -127,7 +127,7 @@ class SceneCapture:
             raise DesktopError("The screen has not been seen yet.")
         if previous and (previous.frame is frame or time.time() - previous.frame.time < _FRESH_SECONDS):
             return previous
-        return self._with_nodes(frame, [window for window in self.windows() if not window.own])
+        return self.with_nodes(frame, [window for window in self.windows() if not window.own])
 
     @contextlib.asynccontextmanager
     async def own_windows_hidden(self, purpose: HidingReason) -> AsyncIterator[None]:
@@ -249,9 +249,9 @@ class SceneCapture:
             )
         if self.own_windows:
             self.clean.update(frame, self._covered(windows))
-        return self._with_nodes(frame, windows)
+        return self.with_nodes(frame, windows)
 
-    def _with_nodes(self, frame: Frame, windows: Sequence[Window]) -> Scene:
+    def with_nodes(self, frame: Frame, windows: Sequence[Window]) -> Scene:
         ours = {window.id for window in windows if window.own}
         nodes = self.desktop.accessibility.nodes(frame, windows)
         return Scene(frame, tuple(node for node in nodes if node.window not in ours), tuple(windows))

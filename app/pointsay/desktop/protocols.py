@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
 from pointsay.actions import Button
 from pointsay.desktop.programs import Program
@@ -129,6 +129,21 @@ class Permission(Protocol):
 
 
 @dataclass(frozen=True)
+class UserInput:
+    """Something that a person did. `time` is on the clock of a `Frame`."""
+
+    kind: Literal["down", "up", "key"]
+    time: float
+    point: DesktopPoint
+    name: str  # of the button; or a CLA key's name, or the character that the key gave
+    held: tuple[str, ...] = ()  # any of ctrl, alt, shift and win, but no Shift that only made a capital
+
+
+Listen = Callable[[Callable[[UserInput], None]], Callable[[], None]]
+"""Has a function called, on another thread, with every click and key. Returns the function that ends that."""
+
+
+@dataclass(frozen=True)
 class Backend:
     """Without `places_windows`, the desktop cannot say where windows are and their boxes are empty.
     `is_holding_click` says whether a click that was sent has yet to reach its program, on desktops where keys
@@ -150,6 +165,7 @@ class Backend:
     has_one_menu_bar: bool = False
     is_holding_click: Callable[[], bool] = lambda: False
     await_keys: Callable[[threading.Event], None] = lambda stop: None
+    listen: Listen | None = None  # for recording
 
     @property
     def hears_keys(self) -> bool:

@@ -35,7 +35,7 @@ def describe(target: ImagePoint | Element, scene: Scene, offline: OfflineLocator
     element = target if isinstance(target, Element) else reading.at(target)
     if element is None or element.role.is_container:
         return None
-    element = _meant_by(element, reading)
+    element = meant_by(element, reading)
     point = element.box.centre if isinstance(target, Element) else target
     unsure: tuple[float, str | None] = (0.0, None)
     for description in islice(_Wordings(element, point, reading), _MAX_TRIES):
@@ -56,7 +56,7 @@ def is_answer_for(found: Candidate, element: Element) -> bool:
     )
 
 
-def _meant_by(element: Element, reading: Reading) -> Element:
+def meant_by(element: Element, reading: Reading) -> Element:
     labelled = (each for each in reading.elements if each.caption is element and each.role is not Role.ICON)
     return next(labelled, element)
 

@@ -59,6 +59,8 @@ def has_same_shapes(before: Frame, now: Frame, box: Box, *, lines: int = 0, may_
         return True
     if (patches := _patches(before, now, inside)) is None:
         return False
+    if np.array_equal(*patches):
+        return True
     old, new = map(_edges, patches)
     if max(old.max(), new.max()) < _STRONG_EDGE:  # no shape to go by
         return may_gain or bool(cv2.absdiff(*patches).max() < _STRONG_EDGE)

@@ -1,5 +1,7 @@
 """Puts the X11 parts together."""
 
+from functools import partial
+
 from pointsay.desktop.atspi.reader import AtSpi
 from pointsay.desktop.desktop_entries import DesktopEntries
 from pointsay.desktop.protocols import Backend
@@ -8,6 +10,7 @@ from pointsay.desktop.x11.connection import X11Connection
 from pointsay.desktop.x11.hotkeys import X11Hotkeys
 from pointsay.desktop.x11.input import X11Input
 from pointsay.desktop.x11.keyboard import X11Keyboard
+from pointsay.desktop.x11.listening import listen
 from pointsay.desktop.x11.windows import X11Windows
 from pointsay.errors import Unsupported
 
@@ -37,5 +40,5 @@ def open_x11(display: str) -> Backend:
     hands.recover()
     return Backend(
         "X11", capture, hands, windows, accessibility, hotkeys, DesktopEntries(), close,
-        is_holding_click=hands.is_holding_click, await_keys=keyboard.await_keys,
+        is_holding_click=hands.is_holding_click, await_keys=keyboard.await_keys, listen=partial(listen, queries),
     )  # fmt: skip

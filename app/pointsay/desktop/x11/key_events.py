@@ -33,7 +33,7 @@ class KeyEvent(NamedTuple):
     is_real: bool
 
 
-class _Line:
+class EventLine:
     """A connection taken over from Xlib, whose 0.15 cannot read long events. It sends `request` last."""
 
     def __init__(self, server: Server, request: bytes) -> None:
@@ -104,26 +104,31 @@ class KeyEvents:
             line.close()
 
 
-def _real_keyboards(server: Server) -> _Line:
+def _real_keyboards(server: Server) -> EventLine:
     opcode = server.extension("XInputExtension").major_opcode
     server.ask(opcode, _QUERY_VERSION, struct.pack("=HH", 2, 2)).read()  # 2.0 is deaf while a menu is open
     of_all_devices = struct.pack("=IH2xHHI", server.root.id, 1, 0, 1, 1 << _RAW_PRESS | 1 << _RAW_RELEASE)
-    return _Line(server, packed(opcode, _SELECT_EVENTS, of_all_devices) + packed(_GET_FOCUS, 0, b""))
+    return EventLine(server, packed(opcode, _SELECT_EVENTS, of_all_devices) + packed(_GET_FOCUS, 0, b""))
 
 
-def _other_programs(server: Server) -> _Line:
-    opcode, xtest = (server.extension(name).major_opcode for name in ("RECORD", "XTEST"))
-    wanted = {
+def _other_programs(server: Server) -> EventLine:
+    xtest = server.extension("XTEST").major_opcode
+    return recording_line(server, ext_requests=(xtest, xtest, _FAKE_INPUT, _FAKE_INPUT))
+
+
+def recording_line(server: Server, **ranges: tuple[int, ...]) -> EventLine:
+    """Its replies hold what RECORD has heard in these ranges of requests or events."""
+    nothing = {
         **dict.fromkeys(
             ("core_requests", "core_replies", "delivered_events", "device_events", "errors"), (0, 0)
         ),
-        "ext_requests": (xtest, xtest, _FAKE_INPUT, _FAKE_INPUT),
-        "ext_replies": (0, 0, 0, 0),
+        **dict.fromkeys(("ext_requests", "ext_replies"), (0, 0, 0, 0)),
         "client_started": False,
         "client_died": False,
     }
-    context = server.display.record_create_context(0, [record.AllClients], [wanted])
-    return _Line(server, packed(opcode, _ENABLE_CONTEXT, struct.pack("=I", context)))
+    opcode = server.extension("RECORD").major_opcode
+    context = server.display.record_create_context(0, [record.AllClients], [nothing | ranges])
+    return EventLine(server, packed(opcode, _ENABLE_CONTEXT, struct.pack("=I", context)))
 
 
 def _keys_in(message: bytes) -> Iterator[KeyEvent]:

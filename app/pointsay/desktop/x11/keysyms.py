@@ -7,6 +7,7 @@ from collections.abc import Callable
 from Xlib import XK
 
 _UNICODE = 0x0100_0000
+_KEYPAD = 0xFF80
 _FIRST_FUNCTION_KEY = 0xFD00
 
 _NAMES = {
@@ -80,6 +81,15 @@ def of_key(key: str) -> int:
     if len(key) == 1 and key not in _NAMES:
         return ord(key) if ord(key) < 0x100 else _UNICODE + ord(key)
     return int(XK.string_to_keysym(_NAMES.get(key, key.title())))
+
+
+def character(keysym: int) -> str:
+    """What a keysym types, or "" if nothing."""
+    keysym = canonical(keysym)
+    if _KEYPAD <= keysym <= _KEYPAD + ord("9") and keysym - _KEYPAD >= ord("*"):
+        return chr(keysym - _KEYPAD)
+    is_unicode = _UNICODE < keysym < _UNICODE + 0x110000
+    return chr(keysym - _UNICODE) if is_unicode else chr(keysym) if 0x20 <= keysym < 0x100 else ""
 
 
 @functools.cache

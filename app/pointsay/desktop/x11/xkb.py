@@ -97,6 +97,16 @@ class XkbKeymap:
         groups = self._keys[keycode].groups
         return groups[0][0] if groups else X.NoSymbol
 
+    def keysym(self, keycode: int, modifiers: int, group: int) -> int:
+        """What the key gives under these modifiers."""
+        key = self._keys.get(keycode)
+        if not (key and key.groups):
+            return int(X.NoSymbol)
+        group %= len(key.groups)
+        levels = self._types[key.types[group]].levels
+        level = levels.get(modifiers & functools.reduce(int.__or__, levels), 0)
+        return key.groups[group][level] if level < len(key.groups[group]) else key.groups[group][0]
+
     def strokes(self, keysym: int) -> list[XkbStroke]:
         return self._strokes.get(keysym, [])
 

@@ -16,6 +16,7 @@ _INK = 40  # levels of grey from the paper
 _FAINT = 150  # a hint is no darker than this
 _APART = 1.4  # heights of a line: a wider gap parts the text from an icon or a unit
 _SPACE = 0.3  # of that height
+_WIDER = 1.5
 _FULL = 0.7  # of a field's width
 _MOST_LINES = 40
 
@@ -28,7 +29,7 @@ class FieldLine(NamedTuple):
 
 
 def field_lines(pixels: Pixels, recogniser: "Recogniser", *, carefully: bool = False) -> list[FieldLine]:
-    """Each run of writing, from the top."""
+    """Each run of writing, from the top. Read `carefully`, one may come in two ways."""
     paper = np.median(pixels.reshape(-1, 3)[::7], axis=0).astype(np.uint8)
     strength = np.asarray(cv2.absdiff(pixels, np.full_like(pixels, paper)).max(axis=2), np.uint8)
     _erase_frame(strength)
@@ -41,14 +42,19 @@ def field_lines(pixels: Pixels, recogniser: "Recogniser", *, carefully: bool = F
     )
     picture, lines = np.asarray(cv2.cvtColor(page, cv2.COLOR_GRAY2RGB), np.uint8), []
     for box in boxes[-_MOST_LINES:]:
-        (letters,) = recogniser.read(
-            picture, [box.moved(2, 2)], max(box.height, 10), CAREFUL if carefully else QUICK
-        )
-        if text := "".join(letter.text for letter in letters).strip():
-            writing = strength[box.top : box.bottom, box.left : box.right]
-            darkest = writing.max()
-            gaps = len(_runs(writing.max(axis=0) > darkest // 3, max(round(_SPACE * box.height) - 1, 2))) - 1
-            lines.append(FieldLine(text, box.width > _FULL * pixels.shape[1], bool(darkest < _FAINT), gaps))
+        writing, place = strength[box.top : box.bottom, box.left : box.right], box.moved(2, 2)
+        darkest = int(writing.max())
+        gaps = len(_runs(writing.max(axis=0) > darkest // 3, max(round(_SPACE * box.height) - 1, 2))) - 1
+        readings = recogniser.read(picture, [place], max(box.height, 10), CAREFUL if carefully else QUICK)
+        if carefully:  # drawn wider, an apostrophe or a row of ls gets an answer for each stroke
+            wide = np.asarray(
+                cv2.resize(picture, None, fx=_WIDER, fy=1, interpolation=cv2.INTER_CUBIC), np.uint8
+            )
+            there = Box(int(place.left * _WIDER), place.top, int(place.right * _WIDER) + 1, place.bottom)
+            readings += recogniser.read(wide, [there], max(box.height, 10), CAREFUL)
+        for text in dict.fromkeys("".join(letter.text for letter in letters).strip() for letters in readings):
+            if text:
+                lines.append(FieldLine(text, box.width > _FULL * pixels.shape[1], darkest < _FAINT, gaps))
     return lines
 
 

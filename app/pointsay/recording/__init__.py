@@ -1,0 +1,1 @@
+"""Making a flow from what a person does."""

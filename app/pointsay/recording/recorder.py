@@ -1,0 +1,103 @@
+"""Hearing what a person does, each time with the screen from just before. Nothing is written to the disk."""
+
+import collections
+import contextlib
+import threading
+import time
+from dataclasses import dataclass, replace
+from typing import Self
+
+from pointsay.control.scene_capture import SceneCapture
+from pointsay.desktop.protocols import UserInput
+from pointsay.errors import DesktopError, Unsupported
+from pointsay.screen.comparing import looks_same
+from pointsay.screen.scene import Scene
+from pointsay.screen.stacking import window_at
+
+MAX_PICTURES = 150  # they are all kept in memory
+_SAMPLE_SECONDS = 0.05
+_KEPT_SAMPLES = 6
+
+
+@dataclass(frozen=True)
+class Moment:
+    input: UserInput
+    before: Scene
+
+
+class Recorder:
+    """It listens only inside `with`. Afterwards `moments` has what was heard, and `last` the screen at the end."""
+
+    last: Scene
+
+    def __init__(self, scene_capture: SceneCapture) -> None:
+        self.moments: list[Moment] = []
+        self.is_full = False
+        self._capture = scene_capture
+        self._samples: collections.deque[Scene] = collections.deque(maxlen=_KEPT_SAMPLES)
+        self._ended = threading.Event()
+        self._stack = contextlib.ExitStack()
+
+    def __enter__(self) -> Self:
+        desktop = self._capture.desktop
+        if desktop.listen is None:
+            raise Unsupported(
+                f"Pointsay cannot hear clicks and keys on {desktop.name}. Do the steps in the Control tab, "
+                "select them in its log and make a flow of them."
+            )
+        self._samples.append(self._with_tree(self._sample()))
+        with contextlib.ExitStack() as stack:
+            for work in (self._take_pictures, self._read_trees):
+                thread = threading.Thread(target=work, name="pointsay-recording", daemon=True)
+                thread.start()
+                stack.callback(thread.join)
+            stack.callback(self._ended.set)
+            stack.callback(desktop.listen(self._hear))
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+        self.last = self._with_tree(self._sample())
+
+    def _hear(self, heard: UserInput) -> None:
+        samples, previous = list(self._samples), self.moments[-1] if self.moments else None
+        before = next((each for each in reversed(samples) if each.frame.time < heard.time), samples[0])
+        under = self._capture.focused() if heard.kind == "key" else window_at(before.windows, heard.point)
+        if self.is_full or (under and under.own):
+            return
+        if previous and (heard.kind == "up" or (_is_text(heard) and _is_text(previous.input))):
+            before = previous.before  # so that a word costs one picture
+        self.moments.append(Moment(heard, before))
+        self.is_full = len({id(each.before) for each in self.moments}) >= MAX_PICTURES
+
+    def _sample(self) -> Scene:
+        windows = self._capture.windows()
+        frame = self._capture.grab(windows, self._capture.area)
+        return Scene(replace(frame, time=time.time()), (), tuple(windows))
+
+    def _take_pictures(self) -> None:
+        while not self._ended.wait(_SAMPLE_SECONDS):
+            with contextlib.suppress(DesktopError):
+                if self._capture.desktop.capture.changes():
+                    scene, newest = self._sample(), self._samples[-1]
+                    if scene.windows != newest.windows or not looks_same(newest.frame, scene.frame):
+                        self._samples.append(scene)
+
+    def _read_trees(self) -> None:
+        """A tree takes longer to read than a picture, and goes with one only if nothing changed meanwhile."""
+        done = self._samples[-1]
+        while not self._ended.wait(_SAMPLE_SECONDS):
+            if (newest := self._samples[-1]) is not done:
+                with contextlib.suppress(DesktopError):
+                    full, heard = self._with_tree(newest), len(self.moments)
+                    done = newest
+                    if self._samples[-1] is newest and heard == len(self.moments):
+                        self._samples.append(done := full)
+
+    def _with_tree(self, scene: Scene) -> Scene:
+        return self._capture.with_nodes(scene.frame, scene.windows)
+
+
+def _is_text(heard: UserInput) -> bool:
+    return heard.kind == "key" and not heard.held and (len(heard.name) == 1 or heard.name == "backspace")
