@@ -118,8 +118,7 @@ class Controller:
             else:
                 before = await asyncio.to_thread(safeguards.grab, preview)
             await asyncio.to_thread(safeguards.refuse_own_windows, actions)
-            is_secret: bool = await asyncio.to_thread(safeguards.types_into_password, preview)
-            preview = replace(preview, secret=True) if is_secret else preview
+            preview = await asyncio.to_thread(safeguards.with_secrecy, preview)
             await asyncio.to_thread(record.begin, preview)
 
             sending = action_dicts(preview)

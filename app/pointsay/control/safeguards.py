@@ -85,13 +85,14 @@ class Safeguards:
         frame = preview.scene.frame
         return self._scene_capture.grab(self._scene_capture.windows(), frame.box_to_desktop(frame.box))
 
-    def types_into_password(self, preview: Preview) -> bool:
-        """Only once a program has the keyboard does it say which of its fields has."""
+    def with_secrecy(self, preview: Preview) -> Preview:
+        """Only once a program has the keyboard does it say whether that is in a password field."""
         if not preview.typed or preview.targets or preview.masks_text:
-            return False
+            return preview
         self.give_focus(TypeAction(text=""), preview)
         nodes = self._desktop.accessibility.nodes(preview.scene.frame, self._scene_capture.windows())
-        return any(node.role == "password text" and "focused" in node.states for node in nodes)
+        is_password = any(node.role == "password text" and "focused" in node.states for node in nodes)
+        return replace(preview, secret=is_password)
 
     def refuse_own_windows(self, actions: Sequence[CLA]) -> None:
         windows = self._scene_capture.windows()

@@ -75,7 +75,7 @@ def _erase_frame(strength: Pixels) -> None:
 def _erase_selection(pixels: Pixels, strength: Pixels) -> None:
     """Selected text stands on a block of another colour, which is its paper."""
     tinted = strength > _INK // 2
-    for top, bottom in _runs(tinted.any(axis=1), 0):
+    for top, bottom in _runs(tinted.max(axis=1), 0):
         for left, right in _runs(tinted[top] & tinted[bottom - 1], 0):
             block = np.s_[top:bottom, left:right]
             paper = np.median(pixels[block][0], axis=0).astype(np.uint8)
