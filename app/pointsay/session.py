@@ -96,6 +96,11 @@ class Session(Prompter):
     def is_ready(self) -> bool:
         return self.phase == "preview" and self.preview is not None and self.preview.status == "found"
 
+    @property
+    def offers_scrolling(self) -> bool:
+        preview = self.preview if self.phase == "preview" else None
+        return bool(preview and preview.offers_scrolling and preview.status == "not_found")
+
     def edit(self, line: str) -> None:
         """The words changed, so whatever was previewed no longer stands."""
         if self.phase == "acting":
@@ -111,7 +116,7 @@ class Session(Prompter):
         if self.phase in ("looking", "acting"):
             return
         self.controller.resume()
-        if self.is_ready and self._answer and not self._answer.done():
+        if (self.is_ready or self.offers_scrolling) and self._answer and not self._answer.done():
             self._answer.set_result(Approve(self.preview))
             self._show("acting")
         else:

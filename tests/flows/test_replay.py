@@ -96,7 +96,8 @@ async def test_with_a_control_removed_it_halts_and_clicks_nothing(desk, services
     assert isinstance(job.ending.error, TargetNotFound)
     assert str(job.ending.place) == "row 3, step 2"
     assert [each.state for each in job.journal.progress] == ["done", "halted", "waiting"]
-    assert [event for event in form.events if event["name"] != "subscribe"] == other.events == []
+    assert {event["name"] for event in form.events if event["type"] != "wheel"} <= {"subscribe"}
+    assert other.events == []
     assert Image.open(job.journal.folder / HALT_PICTURE).width >= form.box("form").width
     assert "data:image" in (job.journal.folder / REPORT).read_text(encoding="utf-8")
 
@@ -110,7 +111,7 @@ async def test_with_a_control_removed_it_halts_and_clicks_nothing(desk, services
         assert isinstance((await run(services, plan(hasty(sentence)))).ending.error, error)
     broken = plan('type "{x}" into the Name field', rows=({"x": "Two\nlines"},))
     assert isinstance((await run(services, broken)).ending.error, BadInput)
-    assert form.events == other.events == []
+    assert [event for event in form.events if event["type"] != "wheel"] == other.events == []
 
 
 async def test_text_that_lands_in_another_field_halts_the_row_and_the_same_text_again_does_not(

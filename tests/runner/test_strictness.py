@@ -8,6 +8,7 @@ from PIL import Image
 from pointsay.grounding.result import Candidate, Result
 from pointsay.grounding.screen_text import candidate_of, written
 from pointsay.grounding.strictness import Wanted, judged
+from pointsay.grounding.strictness.echoes import without_echoes
 from pointsay.grounding.values import cells_named, value_at
 from pointsay.perception.elements import Element, Reading, Role
 from pointsay.screen.frame import Frame
@@ -203,3 +204,13 @@ def test_a_cell_is_where_its_column_and_row_cross_and_a_heading_has_no_value():
     ):
         assert [value_at(description, each, reading) for each in cells_named(description, reading)] == [value]
     assert value_at("the ID", candidate_of(cells[0]), reading) is None
+
+
+@pytest.mark.parametrize(("place", "status"), [(Role.STATUS_BAR, "found"), (Role.PANEL, "ambiguous")])
+def test_a_status_bar_that_repeats_a_name_is_no_rival(place, status):
+    reading = screen((Role.TEXT, "notes.txt"), (Role.ITEM, "notes.txt"))
+    echo, file = reading.elements
+    echo.parent = Element(echo.box, place)
+    both = Result("ambiguous", (candidate_of(echo), candidate_of(file)))
+    result = without_echoes(Wanted("notes.txt"), both, reading)
+    assert (result.status, result.candidates[-1].box) == (status, file.box)

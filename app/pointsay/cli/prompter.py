@@ -29,6 +29,8 @@ class TerminalPrompter(Prompter):
 
     async def answer(self, question: Question) -> Answer:
         preview = question.preview
+        if preview and preview.offers_scrolling and terminal.can_ask():  # what it finds is asked about
+            return Approve()
         if question.kind == "halt" or (preview and preview.status == "not_found") or not terminal.can_ask():
             return Skip(scope="step" if question.kind == "approve" else "run")
         if question.kind == "pause":

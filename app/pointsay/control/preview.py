@@ -61,6 +61,7 @@ class Preview:
         False  # typing takes the place of what the target holds, even if that is no one-line field
     )
     carefully: bool = False  # typing is being tried again, slowly
+    offers_scrolling: bool = False  # to approve it, though it is not found, is to have it looked for
     subject: str = ""  # the window or program that the step's words were taken to name
     table: Table | None = None  # the rows that show of a table that is to be saved
 

@@ -112,6 +112,8 @@ class TakeoverDetector(Guard):
             )
 
     def allows(self, window: Window, description: str) -> bool:
+        if window.popup and not window.pid:  # LibreOffice's menus do not say whose they are
+            window = self.front() or window
         if self.only:
             return same_program(window, self.only)
         if home := self._homes.get(self.step):

@@ -112,7 +112,9 @@ class LookingTools:
     async def read(self, description: str, window: str = "") -> CallToolResult:
         """The text or value of one thing, such as "the Total" or "the Name field"."""
         async with self._session.desktop(window):
-            result = await self._computer.run(Step("read", checked_description(description)), StepOptions())
+            result = await self._computer.run(
+                Step("read", checked_description(description)), StepOptions(only_looks=True)
+            )
             return answers.text(result.value) if result.is_done else self._session.report([result])
 
     async def read_table(

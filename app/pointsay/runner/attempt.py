@@ -24,11 +24,13 @@ from pointsay.runner.finder import Finder, Purpose
 from pointsay.runner.policy import StepOptions
 from pointsay.runner.prompter import Approve, Correct, Question
 from pointsay.runner.run_state import RunState
+from pointsay.runner.scrolling.search import is_absent, look_by_scrolling, may_be_out_of_view
 from pointsay.runner.step_result import Declined, Halt, doubt_in
 from pointsay.screen.scene import Scene
 from pointsay.screen.stacking import open_menus, top_window
 
 _DUE_SECONDS = 3.0  # for a target that is disabled, or that the last input may be about to bring up
+_LOADING_SECONDS = 1.5  # after a click, before a target that has not come is looked for by scrolling
 _ATTACHED = 16  # pixels between a field and its list of suggestions
 MOST_LOOKS = 4  # at a target that keeps changing, once its time is up
 
@@ -55,7 +57,9 @@ class Attempt:
         self.pointed = pointed
         self.confirmed: Preview | None = None
         self.was_asked = False
+        self.is_aside = False  # so where it acts says nothing of where the step belongs
         self._notice = notice
+        self._offered: Finder | None = None  # for the search by scrolling that the person was offered
 
     def limit(self, usual: float | None = None) -> float:
         """The seconds that this step may wait."""
@@ -111,7 +115,9 @@ class Attempt:
     def aside(self, step: Step | CLA) -> "Attempt":
         """For something that has to be done first. It is not asked about, and has its own entry in the log."""
         options = StepOptions(details=self.options.details)
-        return Attempt(self.state, step, options, self.state.new_record(options))
+        aside = Attempt(self.state, step, options, self.state.new_record(options))
+        aside.is_aside = True
+        return aside
 
     async def find(
         self,
@@ -131,7 +137,9 @@ class Attempt:
         elif known := await self.watcher.settle(description, shortcut=lambda: self._recalled(step, is_first)):
             return known
         else:
-            preview, waited = await self._search(step, purpose, is_watched, seconds)
+            preview, waited = await self._search(
+                step, purpose, is_watched, seconds, may_scroll=is_first and not options.only_looks
+            )
         self.record.preview = preview if is_first else self.record.preview
         if preview.status != "found" and not is_watched:
             raise doubt_in(preview, waited)
@@ -147,6 +155,12 @@ class Attempt:
         self.record.preview = preview
         if warning or state.policy.asks == "always" or (state.policy.asks == "before input" and sends_input):
             preview = await self._ask(preview, warning)
+        if preview.offers_scrolling and self._offered and is_absent(preview):
+            await state.hide_own_windows()
+            preview = await self.watcher.preview(preview.step, self._offered)
+            if is_absent(preview):
+                preview = await look_by_scrolling(self, preview, self._offered)
+            return await self.confirm(preview)
         if preview.status != "found":
             raise doubt_in(preview)
         self.confirmed = self.record.preview = preview = await self._with_landmarks(preview)
@@ -168,7 +182,8 @@ class Attempt:
         before = await controller.act(preview, self.record, recheck=options.rechecks and rechecks)
         state.filled = state.filled if keeps_fields else []
         self.watcher.sent(preview, before, options.key)
-        await asyncio.to_thread(state.guard.acted, preview)
+        if not self.is_aside:
+            await asyncio.to_thread(state.guard.acted, preview)
 
     async def request(self, preview: Preview, ask: Callable[[], None]) -> None:
         """In place of `send`, for what is asked of the desktop. Any window may come to the front for it."""
@@ -227,7 +242,7 @@ class Attempt:
         return preview
 
     async def _search(
-        self, step: Step | CLA, purpose: Purpose, is_watched: bool, limit: float | None
+        self, step: Step | CLA, purpose: Purpose, is_watched: bool, limit: float | None, *, may_scroll: bool
     ) -> tuple[Preview, float]:
         """The last look, and how long it was waited for in vain."""
         start, last = time.monotonic(), self.watcher.last
@@ -251,9 +266,28 @@ class Attempt:
             has_moved = not await asyncio.to_thread(self.watcher.is_still, preview)
             return not has_moved
 
-        preview, ready = await self.watcher.until(step, finder, is_ready, lambda each: start + seconds(each))
+        def deadline(preview: Preview | None) -> float:
+            is_early = may_scroll and not is_watched and preview and may_be_out_of_view(preview)
+            loaded = last.time + _LOADING_SECONDS if last and last.patience else start
+            return min(start + seconds(preview), loaded) if is_early else start + seconds(preview)
+
+        preview, ready = await self.watcher.until(step, finder, is_ready, deadline)
         if is_watched:
-            return await self._in_closed_menu(preview, finder) or preview, 0.0
+            preview = await self._in_closed_menu(preview, finder) or preview
+            self._offered = replace(finder, is_watched=False)
+            return replace(preview, offers_scrolling=may_be_out_of_view(preview)), 0.0
+        if may_scroll and may_be_out_of_view(preview):
+            may_scroll, preview = False, await look_by_scrolling(self, preview, finder)
+            if preview.status == "found" or (not is_absent(preview) and not self.state.policy.asks_at_halts):
+                return preview, 0.0
+            later, ready = await self.watcher.until(step, finder, is_ready, deadline)
+            if not may_be_out_of_view(later):
+                preview = later
+            elif is_absent(preview) and not _says_the_same(
+                *[await self.read(each.scene) for each in (preview, later)]
+            ):
+                preview = await look_by_scrolling(self, later, finder)  # a page has come meanwhile
+                return preview, seconds(preview)
         if preview.status == "found" and not ready:
             name = summaries.name_of(preview.targets[0])
             raise Halt(ScreenChanged(f"{name} did not keep still for {seconds(preview):g} s."), preview)
@@ -320,3 +354,8 @@ class Attempt:
             raise ScreenChanged("A new window has opened.")
         if not preview.results and open_menus(seen) and not open_menus(now):
             raise TargetNotFound("Nothing was done: the menu or pop-up that the keys were for has closed.")
+
+
+def _says_the_same(one: Reading, other: Reading) -> bool:
+    old, new = ({each.text for each in reading.elements} for reading in (one, other))
+    return len(new - old) <= 0.3 * len(new)

@@ -11,6 +11,7 @@ from pointsay.grounding.controls import among_controls, past_caption
 from pointsay.grounding.memory.store import SOURCE as MEMORY
 from pointsay.grounding.result import DOUBT, Candidate, Locator, Result
 from pointsay.grounding.strictness import Match, Wanted, judged, match_of
+from pointsay.grounding.strictness.echoes import without_echoes
 from pointsay.grounding.values import cells_named
 from pointsay.llm.errors import ModelError
 from pointsay.perception.cancelling import read_in_thread
@@ -113,6 +114,8 @@ class Finder:
         if is_open and (there := within(self.dialog)).status != "not_found":
             return self._seen(wanted, there, reading)
         result = within(None)
+        if result.status == "ambiguous" and self.purpose == "act":
+            result = without_echoes(wanted, result, reading)
         if result.status == "ambiguous" and not self.is_watched:
             nearer = within(front_program(scene.windows), whole_program=True)
             result = nearer if nearer.target else result

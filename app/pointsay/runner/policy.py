@@ -42,6 +42,7 @@ class StepOptions:
     has_line_breaks: str = ""  # the name of a value with several lines, which only a text area may be given
     scene: Scene | None = None  # the look that the step was chosen from, if it came from a model
     locator: Locator | None = None  # in place of the usual one
+    only_looks: bool = False  # so nothing is scrolled, and no window raised, to find the target
     rechecks: bool = True
     warning: str = ""  # why the person should be asked, whatever the policy
     reason: str = ""  # why a model wants the step

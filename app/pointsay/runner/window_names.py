@@ -96,6 +96,8 @@ def is_browser(window: Window) -> bool:
 
 def is_dialog(window: Window, windows: Sequence[Window]) -> bool:
     """Window systems do not all say. One lies over a much larger window of its own program."""
+    if window.dialog is not None:
+        return window.dialog
     return any(
         same_program(each, window) and not each.popup and window.box.area < 0.8 * each.box.area
         for each in windows[: next((at for at, one in enumerate(windows) if one.id == window.id), 0)]

@@ -10,6 +10,7 @@ from pointsay.language.step import Step, Verb
 from pointsay.runner.attempt import Attempt
 from pointsay.runner.finder import Purpose
 from pointsay.runner.procedures import (
+    cell_ranges,
     menu_paths,
     pointing,
     programs,
@@ -40,6 +41,7 @@ _PROCEDURES: dict[Verb, Procedure] = {
     "drag": Procedure(pointing.send_once),
     "press": Procedure(pointing.send_once),
     "open": Procedure(programs.open_thing),
+    "select range": Procedure(cell_ranges.select_range),
     "menu": Procedure(menu_paths.follow),
     "switch to": Procedure(windows.switch_to),
     "close": Procedure(windows.close),
@@ -53,6 +55,7 @@ _PROCEDURES: dict[Verb, Procedure] = {
     "tick": Procedure(controls.tick, "tick"),
     "untick": Procedure(controls.tick, "tick"),
     "scroll": Procedure(scrolling.scroll, "point"),
+    "scroll to": Procedure(scrolling.scroll_to),
     "wait": Procedure(waiting.wait),
     "wait for": Procedure(waiting.wait_for),
     "expect": Procedure(waiting.wait_for),

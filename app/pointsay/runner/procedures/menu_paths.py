@@ -12,7 +12,7 @@ from pointsay.control.recheck import target_is_unchanged
 from pointsay.control.summaries import name_of, shortened
 from pointsay.errors import NotAsSaid, PointsayError, ScreenChanged, TargetError, TargetNotFound
 from pointsay.grounding.offline import OfflineLocator, words_of
-from pointsay.grounding.result import OBSTACLE, Locator, Result
+from pointsay.grounding.result import Locator, Result
 from pointsay.grounding.screen_text import candidate_of, element_of, is_typed, without_lookalikes
 from pointsay.language.step import Step, quoted
 from pointsay.perception.elements import Element, Role, Source
@@ -35,18 +35,24 @@ _ARROWS = tuple(">›»▸▶►▾▼⌄")
 
 @dataclass(frozen=True)
 class _MenusFirst:
-    """Of several things with the label, a path starts at the one that is a menu."""
+    """A path starts at what has the label written on it, and of several such things at the menu."""
 
+    offline: OfflineLocator
     locator: Locator
 
     async def locate(self, description: str, scene: Scene) -> Result:
         result = await self.locator.locate(description, scene)
-        said = words_of(description)
+        reading, said = await asyncio.to_thread(self.offline.read, scene), words_of(description)
         menus = [
             each for each in result.candidates if each.role is Role.MENU_ITEM and words_of(each.label) == said
         ]
-        if result.status == "ambiguous" and len(menus) == 1:
+        if result.status != "not_found" and result.source == "offline" and len(menus) == 1:
             return replace(result, status="found", candidates=tuple(menus))
+        element = element_of(result.target, reading) if result.target and result.source == "offline" else None
+        # In a bar of menus, a title looks like the caption of the one after it.
+        if element and element.caption and element.role is Role.DROPDOWN:
+            is_own = words_of(element.text) == said or words_of(element.label) != said
+            return result if is_own else replace(result, candidates=(candidate_of(element.caption),))
         return result
 
 
@@ -85,7 +91,9 @@ class _NewItems:
 
 async def follow(attempt: Attempt, step: Step) -> Done:
     usual = attempt.options
-    attempt.options = replace(usual, locator=_MenusFirst(usual.locator or attempt.services.locator))
+    attempt.options = replace(
+        usual, locator=_MenusFirst(attempt.services.offline, usual.locator or attempt.services.locator)
+    )
     first = await attempt.target(step)
     path = _Path(attempt, first, step)
     try:
@@ -200,7 +208,7 @@ class _Path:
         look, _ = await attempt.until(Step("click", quoted(label)), "act", is_settled, seconds)
         if look.status == "found":
             return look
-        if look.status == "ambiguous" or look.results[0].details.get(OBSTACLE):
+        if look.status == "ambiguous" or look.results[0].note:
             raise doubt_in(look)
         labels = list(dict.fromkeys(map(_label, await asyncio.to_thread(items.items, look.scene))))
         nearest = sorted(labels, key=lambda each: -fuzz.ratio(each.lower(), label.lower()))[:_MOST_LISTED]

@@ -21,12 +21,14 @@ from pointsay.runner.attempt import Attempt
 from pointsay.runner.procedures.windows import arrived, named, switch_to, title_of
 from pointsay.runner.step_result import UNCHECKED, Done, Halt
 from pointsay.runner.window_names import Fit, WindowName, is_browser, is_window_of, programs_named
+from pointsay.screen.comparing import looks_same
 from pointsay.screen.scene import Scene, Window
 from pointsay.screen.stacking import window_of
 
 _START_SECONDS = 60.0
 _OTHER_WINDOW_SECONDS = 10.0  # before a window that is not new, or not plainly the program's, will do
-_LOAD_SECONDS = 15.0
+_LOAD_SECONDS = 5.0
+_QUIET_SECONDS = 0.6
 _BAR_DEPTH = 110  # desktop pixels from the top of a browser's window
 _TO_ADDRESS_BAR = ("command" if sys.platform == "darwin" else "ctrl", "l")
 _HOST = r"(?:localhost|[\w-]+(?:\.[\w-]+)+)(?::\d+)?"
@@ -207,11 +209,23 @@ async def _shows_address(attempt: Attempt, address: str) -> Done:
         return wanted in _folded(shown[0])
 
     await attempt.watcher.settle(waiting=True)
-    _, is_so = await attempt.until(Step("wait"), "see", is_there, _LOAD_SECONDS / 3)
-    if last := attempt.watcher.last:  # the page may come well after its address
-        last.time, last.is_settled = time.monotonic(), False
+    _, is_so = await attempt.until(Step("wait"), "see", is_there, _LOAD_SECONDS)
+    await _until_loaded(attempt)
     why = f'the browser shows "{shortened(shown[0])}".' if shown[0] else "no address bar could be read."
     return Done(f"Went to {shortened(address)}", is_so, notes=() if is_so else (f"{UNCHECKED} {why}",))
+
+
+async def _until_loaded(attempt: Attempt) -> None:
+    """A page comes after its address, and its tab shows a spinner until then."""
+    seen, changed = await asyncio.to_thread(attempt.watcher.glimpse), time.monotonic()
+
+    async def is_still() -> bool:
+        nonlocal seen, changed
+        if not looks_same(seen, now := await asyncio.to_thread(attempt.watcher.glimpse)):
+            seen, changed = now, time.monotonic()
+        return time.monotonic() - changed > _QUIET_SECONDS
+
+    await attempt.watcher.poll(is_still, _LOAD_SECONDS)
 
 
 def _address_shown(scene: Scene, reading: Reading, window: Window) -> str:

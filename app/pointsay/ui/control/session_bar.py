@@ -39,7 +39,8 @@ class SessionBar(PreviewBar):
         from pointsay.control import summaries
 
         preview = session.preview if session.phase == "preview" else None
-        self.confirm.setVisible(session.is_ready)
+        self.confirm.setVisible(session.is_ready or session.offers_scrolling)
+        self.confirm.setText("Scroll to find it" if session.offers_scrolling else "Do it")
         self.cancel.setVisible(session.phase != "idle")
         self.secret.setVisible(bool(preview and preview.typed and session.is_ready))
         if preview and session.correction:

@@ -74,6 +74,8 @@ class PreviewBar(QFrame):
         preview = correction.preview
         if preview.status == "ambiguous":
             hint = "Press its number, or click it in the picture."
+        elif preview.status == "not_found" and preview.offers_scrolling:
+            hint = "Enter looks for it by scrolling. Or try other words, or click it in the picture."
         elif preview.status == "not_found":
             hint = "Try other words, open the menu that holds it, or click it in the picture."
         notes = dict.fromkeys(filter(None, (warning, *(result.note for result in preview.results))))

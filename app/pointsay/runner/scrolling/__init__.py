@@ -1,0 +1,1 @@
+"""Reaching what is scrolled out of view: where the wheel may turn, how far it went, and the search."""
