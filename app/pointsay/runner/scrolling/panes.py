@@ -109,7 +109,7 @@ def wheel_point(
     for at in range(len(lines))[:: -1 if way in ("down", "right") else 1]:
         runs[at] = run = (run + _GRID) * lines[at]
     # Bars that go right across stay where they are, and say nothing of what is to come.
-    is_gutter = lines[lines.any(axis=1)].all(axis=0)
+    is_gutter = np.asarray(lines[lines.any(axis=1)].all(axis=0))
     is_gutter = is_gutter[None, :] if way in ("up", "down") else is_gutter[:, None]
     score = (2 * np.minimum(free, reach) + is_gutter) * (distance.max() + 1) - distance
     row, column = np.unravel_index(score.argmax(), score.shape)
