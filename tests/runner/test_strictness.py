@@ -83,6 +83,13 @@ def test_a_field_is_known_by_the_text_on_its_left():
     assert judged(Wanted("the Email field", to_type_in=True), found, SCENE, reading).target
 
 
+def test_text_for_a_caption_goes_into_the_field_after_it():
+    field = Element(Box(110, 0, 300, 20), Role.FIELD, label="the value above")
+    reading = Reading((*screen((Role.TEXT, "Town")).elements, field), Box(0, 0, 800, 600))
+    found = Result("found", (candidate_of(reading.elements[0]),))
+    assert judged(Wanted("Town", to_type_in=True), found, SCENE, reading).target.box == field.box
+
+
 def test_the_runner_up_wins_over_a_typed_value_or_another_program():
     assert verdict("Save", (0.57, (Role.FIELD, "Save", "Name")), (0.42, (Role.BUTTON, "Save"))) == 1
     twins = ((0.8, (Role.BUTTON, "Save")), (0.19, (Role.BUTTON, "Save")))

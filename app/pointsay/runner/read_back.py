@@ -18,11 +18,11 @@ from pointsay.perception.ocr.field_text import FieldLine
 from pointsay.runner.restyling import Likeness, likeness, plain
 from pointsay.screen.comparing import changed_content, looks_same
 from pointsay.screen.frame import Frame
-from pointsay.screen.geometry import DesktopBox
+from pointsay.screen.geometry import Box, DesktopBox
 
 _POLL_SECONDS = 0.015
-_QUIET_SECONDS = 0.6  # without a change, before a field that is wrong counts as having finished
-_LONGEST_SECONDS = 3.0
+_QUIET_SECONDS = 1.2  # without a change, before a field that is wrong counts as having finished
+_LONGEST_SECONDS = 5.0
 _CUT_LETTERS = 2  # at the edge of its box, a long value may show parts of so many
 _BORDER = 3
 _NEAR_MISS = 75  # percent of likeness, from which a passage is the typed text gone wrong
@@ -61,6 +61,9 @@ class FieldReader:
 
     def overlaps(self, other: "FieldReader") -> bool:
         return bool(self._box and other._box and self._box.intersection(other._box))
+
+    def box_in(self, frame: Frame) -> Box:
+        return frame.box_to_image(self._box) if self._box else Box(0, 0, 0, 0)
 
     def grab(self) -> Frame:
         """The inside of the field. This blocks."""
@@ -151,18 +154,22 @@ class FieldReader:
                 if is_new or (seen and now.image != seen.image):  # without its caret it may read better
                     seen, changed = now, began if is_new else changed
                     self.picture = now
-                    held = judge(await asyncio.to_thread(self._services.offline.reader.read_field, now))
+                    held = await asyncio.to_thread(self._read, now, judge)
             is_over = began - changed > _QUIET_SECONDS or began - start > _LONGEST_SECONDS
             if at_once or is_over or held.likeness is Likeness.SAME or held.is_partial:
                 return held
             await asyncio.sleep(_POLL_SECONDS)
 
+    def _read(self, picture: Frame, judge: Callable[[list[FieldLine]], Held]) -> Held:
+        reader = self._services.offline.reader
+        held = judge(reader.read_field(picture))
+        return (
+            judge(reader.read_field(picture, carefully=True)) if held.likeness is Likeness.DIFFERENT else held
+        )
+
     async def _second_opinion(self, held: Held, judge: Callable[[list[FieldLine]], Held]) -> Held:
-        """A closer reading, and that of the whole screen, which knows a field's icons and hints from its text."""
-        offline, now = self._services.offline, await asyncio.to_thread(self.grab)
-        closer = judge(await asyncio.to_thread(offline.reader.read_field, now, carefully=True))
-        if closer.likeness is not Likeness.DIFFERENT:
-            return closer
+        """From a reading of the whole screen, which knows a field's icons and hints from its text."""
+        offline = self._services.offline
         scene = await self._services.controller.look()
         reading: Reading = await read_in_thread(offline.read, scene)
         assert self._box
@@ -174,7 +181,7 @@ class FieldReader:
             if e.role is not Role.TEXT_AREA
         ]
         whole = judge(lines) if lines else held
-        return whole if whole.likeness is not Likeness.DIFFERENT else closer
+        return whole if whole.likeness is not Likeness.DIFFERENT else held
 
 
 def held_in_line(text: str, line: FieldLine, from_start: bool) -> Held:

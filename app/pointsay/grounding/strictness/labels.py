@@ -126,6 +126,15 @@ def takes_text(wanted: Wanted, candidate: Candidate, reading: Reading) -> bool:
     return bool(noun and noun.name == "cell")
 
 
+def field_after(caption: Candidate, reading: Reading) -> Element | None:
+    """The one field whose caption this text is, by standing just left of it."""
+    if caption.role is not Role.TEXT:
+        return None
+    level = (each for each in reading.elements if each.box.top < caption.point.y < each.box.bottom)
+    fields = [each for each in level if _caption(each, reading) == caption.label != ""]
+    return fields[0] if len(fields) == 1 else None
+
+
 def _has_refused_colour(wanted: Wanted, element: Element) -> bool:
     colours = (element.fill, *(element.ink[:1] if element.fill in NEUTRALS else ()))
     return not wanted.refused_colours.isdisjoint(colours)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pointsay.grounding.result import DOUBT, OBSTACLE, Candidate, Result, name_of
 from pointsay.grounding.screen_text import candidate_of
 from pointsay.grounding.strictness.anchors import missing_anchor
-from pointsay.grounding.strictness.labels import Match, Wanted, match_of, takes_text
+from pointsay.grounding.strictness.labels import Match, Wanted, field_after, match_of, takes_text
 from pointsay.grounding.strictness.obstacles import dialog_over, obstacle
 from pointsay.perception.elements import Reading
 from pointsay.screen.scene import Scene
@@ -38,6 +38,9 @@ def _uncontradicted(
 ) -> Result:
     # Only the offline locator goes by a label's spelling. A model or a translation has other reasons.
     goes_by_words = result.source == "offline" and not result.details.get("translated")
+    if wanted.to_type_in and result.target and (field := field_after(result.target, reading)):
+        beside = replace(candidate_of(field), label=result.target.label, confidence=result.target.confidence)
+        result = replace(result, candidates=(beside,))
     if result.target and (wanted.refused_colours or missing_anchor(wanted, result.target, reading)):
         result = _with_twins(result, reading)
     matches = {each: match_of(wanted, each, reading) for each in result.candidates}

@@ -16,11 +16,13 @@ from pointsay.runner.restyling import Likeness, is_completed
 from pointsay.runner.step_result import UNCHECKED, Done, Halt
 from pointsay.screen.comparing import changed_content
 from pointsay.screen.frame import Frame
+from pointsay.screen.geometry import ImagePoint
 from pointsay.screen.stacking import open_menus
 
 _TO_START, _TO_END = (
     (("command", "left"), ("command", "right")) if sys.platform == "darwin" else (("home",), ("end",))
 )
+_RING = 8
 _LATE_SECONDS = 0.3  # in which a field may still complete or filter its text, when no later step will look
 
 
@@ -116,13 +118,30 @@ async def _whole(attempt: Attempt, field: FieldReader, text: str) -> Held:
 async def _same_field(attempt: Attempt, preview: Preview, held: Held, text: str) -> Preview:
     """For a second try. If the field has gone or is covered, the first one's result stands."""
     assert isinstance(preview.step, Step)
+    now = await attempt.look(Step("wait"))
+    then, box = preview.scene.frame, preview.targets[0].box
+    window = preview.window and then.box_to_image(preview.window.box).intersection(then.box)
+    others = [box.grown(_RING), *(each.field.box_in(then).grown(_RING) for each in attempt.state.filled)]
+    is_alone = now.window == preview.window and not open_menus(now.scene.windows)
+    change = await asyncio.to_thread(changed_content, then, now.scene.frame, window or then.box, others)
+    if (is_alone and change is None) or preview.corrections():  # in which case its words do not find it
+        results = tuple(
+            replace(each, candidates=(_moved(each.candidates[0], then, now.scene.frame),))
+            for each in preview.results
+        )
+        return replace(preview, scene=now.scene, results=results, window=now.window, landmarks=None)
     try:
-        if preview.corrections():  # its words do not find it
-            now = await attempt.look(Step("wait"))
-            return replace(preview, scene=now.scene, window=now.window, landmarks=None)
-        return await attempt.find(preview.step, "type" if preview.targets[0].role else "set", seconds=2)
+        return await attempt.find(preview.step, "type", seconds=2)
     except Halt:
         raise await _not_as_said(attempt, preview, text, held) from None
+
+
+def _moved(target: Candidate, then: Frame, now: Frame) -> Candidate:
+    """A remembered target is in a picture of its window alone."""
+    dx, dy = now.to_image(then.origin)
+    return replace(
+        target, point=ImagePoint(target.point.x + dx, target.point.y + dy), box=target.box.moved(dx, dy)
+    )
 
 
 async def _press(attempt: Attempt, keys: tuple[str, ...]) -> None:
