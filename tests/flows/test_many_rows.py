@@ -65,3 +65,43 @@ def test_killed_halfway_and_resumed_no_row_is_lost_or_doubled(desk, tmp_path, ki
     assert done.returncode == 0, done.stderr
     assert saved(form) == customers(count)
     assert [row["Outcome"] for row in results(done)] == ["done"] * count
+
+
+LOOPING = """version: 2
+on_error: skip
+timeout: 60
+steps:
+  - do: expect {sign}
+    timeout: 1
+  - type "{name}" into the Name field
+  - repeat {times} times:
+      - click Save
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(1200)
+def test_killed_inside_a_repeat_and_with_a_failed_row(desk, tmp_path):
+    form, wanted = open_ledger(desk, "qt"), ["Ann"] * 4 + ["Bo"] * 3
+    (tmp_path / "flow.yaml").write_text(LOOPING)
+    (tmp_path / "rows.csv").write_text("Name,Times,Sign\nAnn,4,Notes\nCy,1,Nowhere\nBo,3,Notes\n")
+    job, going_on = [tmp_path / "flow.yaml", "--data", tmp_path / "rows.csv", "--yes"], []
+    for count, entered_before in ((2, 0), (5, 4)):
+        with subprocess.Popen(command(*job, *going_on), stdin=subprocess.DEVNULL) as process:
+            try:
+                wait_until(lambda count=count: len(saved(form)) >= count or process.poll(), 400)
+            finally:
+                process.kill()
+        # As a person would: read which time of the repeat it asks about, and count in the program.
+        asked = pointsay_run(*job, "--resume").stderr
+        has_arrived = len(saved(form)) - entered_before == int(
+            re.search(r"time (\d) of its repeat", asked)[1]
+        )
+        answer = "continue" if "continue" in asked else "next" if has_arrived else "retry"
+        going_on = ["--resume", "--half-done", answer]
+    done = pointsay_run(*job, *going_on)
+    assert (done.returncode, [each["name"] for each in saved(form)]) == (4, wanted), done.stderr
+    assert "Failed. Row 3, step 1:" in done.stderr
+    (tmp_path / "rows.csv").write_text("Name,Times,Sign\nAnn,4,Notes\nCy,1,Notes\nBo,3,Notes\n")
+    assert pointsay_run(*job, "--failed").returncode == 0
+    assert [each["name"] for each in saved(form)] == [*wanted, "Cy"]

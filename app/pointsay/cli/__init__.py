@@ -42,6 +42,9 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
         epilog="Exit codes: 0 done or found, 1 not found, 2 bad usage or input, 3 ambiguous, 4 failure.",
     )
     parser.add_argument("--version", action="version", version=f"pointsay {__version__}")
+    parser.add_argument(
+        "--tray", action="store_true", help="start with the window hidden, for scheduled flows"
+    )
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name, (module_name, summary) in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
@@ -65,7 +68,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if args.command is None:
             from pointsay.ui.app import run_app
 
-            return run_app()
+            return run_app(in_tray=args.tray)
         return int(args.run(args))
     except KeyboardInterrupt:
         return _report(Stopped())

@@ -44,7 +44,7 @@ def overview_of(flow: Flow, data: Path | None) -> Overview:
     sheet = None
     try:
         sheet = _sheet(data, stamp_of(data), frozenset(flow.inputs), flow.decimal, flow.dates, flow.encoding)
-        if not any(flow.enabled()):
+        if flow.problems or not any(flow.enabled()):
             return Overview(sheet, notes=sheet.notes)
         lacking = unanswered(flow, sheet, {})
         plan = make_plan(flow, sheet, dict.fromkeys(lacking, UNKNOWN))

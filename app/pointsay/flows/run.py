@@ -57,6 +57,7 @@ class Run:
         self.row_runner = RowRunner(services, plan.flow, observer)
         self.journal: Journal | None = None
         self.ending: RunEnding | None = None
+        self.has_begun = False  # there was something to do
         self._controller = services.controller
         self._observer = observer
         self._services = services
@@ -97,11 +98,16 @@ class Run:
 
     async def _rows(self, journal: Journal) -> None:
         starts = await self._starts(journal)
+        self.has_begun = bool(starts)
         if not starts:
             return
         async with self.row_runner.running():
             for index, start in starts.items():
-                await self._row(journal, index, start)
+                try:
+                    await self._row(journal, index, start)
+                finally:
+                    if isinstance(index, int):
+                        self._observer.row_ended(index, journal.progress[index])
                 if self.ending:
                     return
 
@@ -178,7 +184,7 @@ class Run:
             await asyncio.to_thread(
                 journal.put, at, Progress("failed", 0, earlier.touched, message=record.problem)
             )
-            return self._observer.row_ended(at, journal.progress[at])
+            return
         program = flow.programs["rows" if isinstance(index, int) else index]
         position = Position(program, None if start == "again" else earlier, past=start == "next")
         values = self._values(journal, index, goes_on=start != "again")
@@ -221,7 +227,7 @@ class Run:
             if abandoned.scope == "row" and record:
                 ended, fault = replace(ended.without_place, state="skipped"), None
             if abandoned.preview:
-                picture = await asyncio.to_thread(halt_picture, abandoned.preview, self._services)
+                picture = halt_picture(abandoned.preview, self._services)
         finally:
             # Not on a thread: Stop must not get between the last step and this note of it.
             journal.put(index, ended or replace(progress(), state="stopped", message="Stopped."), picture)
@@ -233,18 +239,9 @@ class Run:
             }
         if picture:
             storage.write_atomic(journal.folder / HALT_PICTURE, picture)
-        try:
-            if (
-                fault
-                and record
-                and flow.on_error == "skip"
-                and not (fault.scope or isinstance(fault.error, _NOT_THE_ROWS))
-            ):
-                await self._recover(journal, walk, picture)
-        finally:
-            if record:
-                self._observer.row_ended(at, journal.progress[at])
-        return None
+        is_its_own = fault and record and not (fault.scope or isinstance(fault.error, _NOT_THE_ROWS))
+        if is_its_own and flow.on_error == "skip":
+            await self._recover(journal, walk, picture)
 
     async def _recover(self, journal: Journal, failed: Walk, picture: bytes | None) -> None:
         """The row counts as halted until the recovery steps have made the program ready for the next."""

@@ -53,7 +53,7 @@ def failures(plan: Plan, journal: Journal) -> list[str]:
 
 
 def halt_picture(preview: Preview, services: Services) -> bytes:
-    """Text in which a secret was read is blacked out. This blocks."""
+    """Text in which a secret was read is blacked out."""
     image = preview.scene.frame.image.copy()
     for each in services.offline.read(preview.scene).elements if services.secrets.knows_any else ():
         if not each.role.is_container and services.secrets.masked(each.text) != each.text:

@@ -36,12 +36,13 @@ def create_application(name: str = "Pointsay") -> QApplication:
     return app
 
 
-async def open_window() -> "MainPresenter":
+async def open_window(*, in_tray: bool = False) -> "MainPresenter":
     """Show the window at once, then load what it needs. A fault is shown in it before it is raised."""
     shots = shoot_screens()  # the last sight of what the window will cover
     window = MainWindow()
     own_windows = QtOwnWindows(window)
-    show_window(window, activate=True)
+    if not in_tray:
+        show_window(window, activate=True)
     await asyncio.sleep(0.02)  # let it paint before imports compete for the interpreter
     try:
         presenter = await asyncio.to_thread(importlib.import_module, "pointsay.ui.main_presenter")
@@ -61,14 +62,14 @@ async def open_window() -> "MainPresenter":
     return wired
 
 
-async def _run(app: QApplication, instance: Instance) -> None:
+async def _run(app: QApplication, instance: Instance, in_tray: bool) -> None:
     closed = asyncio.Event()
     app.aboutToQuit.connect(closed.set)  # Cmd+Q, or logging out
     if sys.platform != "win32":  # before loading, during which Qt would swallow a KeyboardInterrupt
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if signal.getsignal(number) != signal.SIG_IGN:  # not under nohup
                 asyncio.get_running_loop().add_signal_handler(number, closed.set)
-    wired = await open_window()
+    wired = await open_window(in_tray=in_tray)
     window, context = wired.window, wired.context
     window.closed.connect(closed.set)
     instance.wanted.connect(context.bring_forward)
@@ -77,17 +78,17 @@ async def _run(app: QApplication, instance: Instance) -> None:
     )
     try:
         with FaultReporter(window, context.stop).watching():
-            if Tray.isSystemTrayAvailable():  # stock GNOME has none
+            if in_tray or Tray.isSystemTrayAvailable():  # stock GNOME has none; at login it may come late
                 Tray(context).show()
             if not window.window_state.welcomed:
                 wired.welcome()
-            if window.isVisible() or context.own_windows.are_own_windows_hidden:
+            if in_tray or window.isVisible() or context.own_windows.are_own_windows_hidden:
                 await closed.wait()
     finally:
         await context.close()
 
 
-def run_app() -> int:
+def run_app(*, in_tray: bool = False) -> int:
     if sys.platform != "linux":
         claim_windows()
     app = create_application()
@@ -96,7 +97,7 @@ def run_app() -> int:
     with instance.claimed() as is_first:
         if is_first:
             with asyncio.Runner(loop_factory=lambda: WindowLoop(app)) as runner:
-                runner.run(_run(app, instance))
+                runner.run(_run(app, instance, in_tray))
         else:
             print("Pointsay is open already, and has been brought to the front.")
     return 0

@@ -5,6 +5,7 @@ import importlib
 import os
 import threading
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
@@ -14,6 +15,7 @@ from pointsay.control import summaries
 from pointsay.control.log import ActionLog
 from pointsay.control.preview import Preview
 from pointsay.errors import BadInput, DamagedFile
+from pointsay.flows.scheduling.schedules import schedules_path
 from pointsay.grounding.memory.store import Memory
 from pointsay.runner import StepResult
 from pointsay.screen.frame import Frame
@@ -27,6 +29,10 @@ from pointsay.ui.help.welcome import Welcome
 from pointsay.ui.own_windows import QtOwnWindows
 from pointsay.ui.window import MainWindow
 
+if TYPE_CHECKING:
+    from pointsay.ui.flows.scheduled_runs import ScheduledRuns
+
+_SCHEDULE_POLL_SECONDS = 5.0
 TABS = {
     "Task": "pointsay.ui.task.tab:TaskTab",
     "Flows": "pointsay.ui.flows.tab:FlowsTab",
@@ -69,6 +75,7 @@ class MainPresenter:
     ) -> None:
         """`seen` is the desktop from before the window covered it."""
         self.window = window
+        self.scheduled_runs: ScheduledRuns | None = None
         self._welcome: Welcome | None = None
         self.context = context = AppContext(window, services, own_windows)
         if seen:
@@ -88,6 +95,7 @@ class MainPresenter:
         self._show_settings()
         context.spawn(context.live.run())
         context.spawn(self._warm_up())
+        context.spawn(self._keep_schedules())
 
     @cached_property
     def quick_bar(self) -> QuickBar:
@@ -161,6 +169,14 @@ class MainPresenter:
         from pointsay.ui.verify import correction_cases
 
         await correction_cases.add_to_set(self.context, preview)
+
+    async def _keep_schedules(self) -> None:
+        """Flows are not loaded for someone who has never scheduled one."""
+        while not await asyncio.to_thread(schedules_path().exists):
+            await asyncio.sleep(_SCHEDULE_POLL_SECONDS)
+        module = await asyncio.to_thread(importlib.import_module, "pointsay.ui.flows.scheduled_runs")
+        runs = self.scheduled_runs = module.ScheduledRuns(self.context)
+        await runs.keep()
 
     async def _warm_up(self) -> None:
         offline, loop = self.context.services.offline, asyncio.get_running_loop()

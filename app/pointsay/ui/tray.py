@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 class Tray(QSystemTrayIcon):
-    """Closing the window still ends Pointsay. Only this menu leaves it running with no window."""
+    """Closing the window ends Pointsay, unless a flow is scheduled. This menu leaves it running with no window."""
 
     def __init__(self, context: "AppContext") -> None:
         super().__init__(theme.app_icon(), context.window)

@@ -36,6 +36,7 @@ class MainWindow(QWidget):
         self.shape = button("", lambda: self.set_compact(not self.window_state.compact), "quiet")
         self.stop = button("Stop", kind="danger")
         self._pages = QStackedWidget()
+        self.closes_to_tray = False  # a flow is scheduled, so the frame's Close button only hides the window
         self._makers: dict[str, Callable[[], QWidget]] = {}
         self._made: dict[str, QWidget] = {}
         header = row(
@@ -66,6 +67,11 @@ class MainWindow(QWidget):
         # Qt brings a window back onto the screens if its monitor has gone.
         self._restore(self.window_state.geometry)
         self.control.setFocus()
+
+    @property
+    def pages(self) -> list[QWidget]:
+        """The tabs that have been opened."""
+        return list(self._made.values())
 
     def add_tab(self, title: str, make: Callable[[], QWidget]) -> None:
         """The page is made when it is first opened."""
@@ -132,4 +138,5 @@ class MainWindow(QWidget):
             self.view_changed.emit()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.closed.emit()
+        if not (self.closes_to_tray and event.spontaneous()):
+            self.closed.emit()

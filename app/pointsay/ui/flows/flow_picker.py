@@ -18,6 +18,7 @@ from pointsay.flows import flow_store, stored_secrets
 from pointsay.flows.editor import Editor
 from pointsay.flows.flow import Flow
 from pointsay.flows.flow_file import load_flow, save_flow
+from pointsay.flows.scheduling.schedules import schedule_of, set_schedule
 from pointsay.ui import dialogs
 from pointsay.ui.widgets import button, named, row
 
@@ -136,6 +137,8 @@ class FlowPicker(QWidget):
 
 
 def _discard(path: Path) -> None:
+    if schedule_of(path.resolve()):
+        set_schedule(path.resolve(), None)
     QFile.moveToTrash(str(path))
     with storage.writing(path):  # not every disk has a bin
         path.unlink(missing_ok=True)

@@ -118,7 +118,7 @@ class StepList(QListWidget):
 def _remarks(step: FlowStep) -> str:
     """What was understood, unless that is what the step says."""
     words = step.instruction.understood
-    is_same = words.casefold() == step.sentence.casefold().removesuffix(":")
+    is_same = words.casefold().replace(":", "") == step.sentence.casefold().replace(":", "")
     limit = f"Waits up to {step.timeout:g} s" if step.timeout else ""
     remarks = (
         "" if is_same else shortened(words, _LONGEST_SHOWN),

@@ -24,6 +24,7 @@ from pointsay.ui import dialogs
 from pointsay.ui.flows.flow_picker import UNNAMED, FlowPicker, open_outside
 from pointsay.ui.flows.launch import Launch, RunMode
 from pointsay.ui.flows.rows_panel import RowsPanel
+from pointsay.ui.flows.schedule_dialog import edit_schedule, schedule_words
 from pointsay.ui.flows.steps_panel import StepsPanel
 from pointsay.ui.preview.confirm_panel import ConfirmPanel
 from pointsay.ui.widgets import button, column, framed, label, row, tooltip
@@ -61,6 +62,9 @@ class FlowsTab(QWidget):
         self.report = button(
             "Report", lambda: self._open(run_report.REPORT), tip="Open the report in the browser"
         )
+        self.schedule = button(
+            "Schedule…", lambda: context.spawn(self._schedule()), tip="Have it run by itself"
+        )
         self.goes_on = QCheckBox("Go on after a failed row")
         self.goes_on.setToolTip(tooltip('The steps under "after a failed row:" are done first'))
         self.goes_on.clicked.connect(
@@ -70,6 +74,7 @@ class FlowsTab(QWidget):
         self._heading = label("Run", "heading")
         self._mode: RunMode | None = None
         self._data_stamp = 0
+        self._schedule_words = ""
         self._turn = asyncio.Lock()
         self._lay_out()
         self.rows.encoding.chosen.connect(
@@ -96,6 +101,7 @@ class FlowsTab(QWidget):
     def show_flow(self, flow: Flow) -> None:
         self.editor = self.steps.editor = Editor(flow, self._on_change)
         self.steps.values.clear()
+        self._schedule_words = ""
         self.data = flow_store.example_rows(flow.path)
         self.steps.list.setCurrentRow(-1)
         self._on_change()
@@ -135,7 +141,7 @@ class FlowsTab(QWidget):
         starting = (self.dry_run, self.stepwise, self.run, self.stop)
         buttons = row(self.example, self.results, self.report, None, *self.view.buttons, *starting, spacing=6)
         self._right = column(
-            self.rows, row(self._heading, None, self.goes_on), self.view, buttons, spacing=10
+            self.rows, row(self._heading, None, self.goes_on, self.schedule), self.view, buttons, spacing=10
         )
         self._right.setStretchFactor(self.view, 5)
         self.view.pane.setMinimumHeight(120)
@@ -161,7 +167,9 @@ class FlowsTab(QWidget):
                 data = self.data
                 self._data_stamp = await asyncio.to_thread(stamp_of, data)
                 overview = await asyncio.to_thread(overview_of, flow, data)
+                scheduled = await asyncio.to_thread(schedule_words, editor.path)
                 if editor is self.editor and data == self.data and not self.is_running:
+                    self._schedule_words = scheduled
                     self.show_overview(flow, overview)
                     self._show_ready(overview.summary, overview.problem)
         await self.chooser.relist()
@@ -181,6 +189,10 @@ class FlowsTab(QWidget):
             self.steps.advise(
                 f"{left_out}To take a value from a spreadsheet, select its step and press Make variable."
             )
+
+    async def _schedule(self) -> None:
+        await edit_schedule(self, await self.saved_flow(), self.data)
+        await self._store(self.editor)
 
     async def _choose_sheet(self) -> None:
         if path := await dialogs.choose_file(self, "Choose a spreadsheet", _SHEETS):
@@ -230,7 +242,8 @@ class FlowsTab(QWidget):
                 else "It starts in the program that you used last."
             )
             self.view.show_live(
-                summary or "Ready.", f"{place} Changes to the flow are saved as you make them."
+                summary or "Ready.",
+                f"{place} {self._schedule_words or 'Changes to the flow are saved as you make them.'}",
             )
         self._show_controls()
 
@@ -241,7 +254,15 @@ class FlowsTab(QWidget):
             control.setEnabled(has_steps and not self.editor.flow.problems)
         self.goes_on.setChecked(self.editor.flow.on_error == "skip")
         self.goes_on.setVisible(has_steps)
-        for each in (self.chooser, self.rows.choose, self.rows.remove, self.rows.encoding, self.goes_on):
+        self.schedule.setVisible(has_steps and not self.editor.flow.practice)
+        for each in (
+            self.chooser,
+            self.rows.choose,
+            self.rows.remove,
+            self.rows.encoding,
+            self.goes_on,
+            self.schedule,
+        ):
             each.setEnabled(not running)
         self.stop.setVisible(running)
         self.example.setVisible(not self.editor.flow.steps)

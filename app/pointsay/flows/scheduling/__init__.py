@@ -1,0 +1,1 @@
+"""Flows that start by themselves at set times."""
