@@ -57,3 +57,26 @@ async def test_it_hears_whether_each_step_was_done_as_said(form):
     typed, cut, read, clicked = server.results()
     assert typed.startswith("Done as said") and cut.startswith("Error") and '"ada"' in cut
     assert (read, clicked) == ("It says: Ada", "Done.")
+
+
+async def test_the_further_steps_are_checked_and_warned_of(form):
+    asked = []
+
+    def approve(step):
+        asked.append(step.warning)
+        return not step.warning
+
+    form.set_text("subscribe", "Newsletter")
+    form.set_text("open", "Delete all")
+    turns = [
+        [describe("Newsletter", "tick")],
+        [{"action": "menu", "text": "File > Delete all"}],
+        [{"action": "menu", "text": "File > Save As"}],
+        [{"action": "switch_to", "text": "Customer form"}],
+    ]
+    with Chat(*turns, "Over.") as server:
+        await run(server, approve=approve)
+    ticked, skipped, chosen, switched = server.results()
+    assert asked == ["", 'This may delete something ("Delete").', "", ""] and "skipped" in skipped
+    assert ticked.startswith("Done as said") and switched.startswith("Done as said") and "Done" in chosen
+    assert form.clicks == ["subscribe", "save_as"]

@@ -142,6 +142,9 @@ async def test_it_reads_and_waits_without_input(desk, tmp_path):
         assert "not on the screen" in await text(
             "wait_for", description="Lovelace", window="Customer", seconds=0
         )
+        form.move(900, 100)
+        assert "Lovelace" not in await text("read", description="the Customer of 1040 in the Orders window")
+        assert "covers some" in await text("read_screen", window="Orders")
         waiting = asyncio.ensure_future(text("wait_for", description="All saved", seconds=120))
         form.set_text("status", "All saved")
         assert '"checked":true' in await waiting

@@ -104,7 +104,7 @@ def test_a_scope_keeps_clicks_and_keys_to_its_window(desk, form, screen):
     form.ask("extend", "form.window.setWindowTitle('Suppliers')")
     other = desk.launch("qt", at=(900, 100))
     other.set_text("cancel", "Archive")
-    suppliers = screen.window("suppl")
+    suppliers = screen.window("the suppliers window")
     assert [each.title for each in screen.windows()] == ["Customer form", "Suppliers"]
     assert form.box("save").contains(suppliers.locate("Save").point)
     form.ask("extend", "form.window.setWindowTitle('Renamed')")

@@ -86,7 +86,7 @@ class LookingTools:
         return answers.structured({"elements": listed, "total": len(elements), **more})
 
     async def list_windows(self) -> CallToolResult:
-        """The open windows, the one in front first. Any part of a title will do as another tool's `window`."""
+        """The open windows, the one in front first. A title, or words of it, is another tool's `window`."""
         async with self._session.desktop():
             windows = await asyncio.to_thread(self._session.scope.windows)
         rows = [

@@ -170,6 +170,7 @@ class Attempt:
     async def send(self, preview: Preview, *, rechecks: bool = True, is_typing: bool = False) -> None:
         """Send the input of a preview. `ScreenChanged` means that it was not sent."""
         state, options, controller = self.state, self.options, self.services.controller
+        self._check_may_act()
         await state.hide_own_windows()
         await asyncio.to_thread(state.guard.check, "".join(preview.descriptions[:1]))
         if options.scene and not self.record.sent:
@@ -188,6 +189,7 @@ class Attempt:
     async def request(self, preview: Preview, ask: Callable[[], None]) -> None:
         """In place of `send`, for what is asked of the desktop. Any window may come to the front for it."""
         state = self.state
+        self._check_may_act()
         await state.hide_own_windows()
         await asyncio.to_thread(state.guard.check, waiting=True)
         if self.options.before_input:
@@ -346,6 +348,10 @@ class Attempt:
         else:
             reading = await self.read(preview.scene)
         return replace(preview, landmarks=landmarks_of(preview, reading))
+
+    def _check_may_act(self) -> None:
+        if self.state.guard.only_looks:
+            raise TargetNotFound("That is not in view, and this only looks. Bring it into view first.")
 
     def _check_windows(self, preview: Preview) -> None:
         """Keys are meant for what a model saw, which the Controller does not know to be an older picture."""

@@ -61,7 +61,7 @@ class AsyncDesktop:
         self._connection.computer.resume()
 
     def window(self, name: str) -> Self:
-        """The same desktop, kept to the window with this title, part of a title or program, and its dialogs."""
+        """The same desktop, kept to the window that this title or program names, and its dialogs."""
         scoped = copy.copy(self)
         scoped._window = NamedWindow(words(name))
         return scoped

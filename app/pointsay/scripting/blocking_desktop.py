@@ -97,7 +97,7 @@ class Desktop:
         self._desktop.resume()
 
     def window(self, name: str) -> Self:
-        """The same desktop, kept to the window with this title, part of a title or program, and its dialogs."""
+        """The same desktop, kept to the window that this title or program names, and its dialogs."""
         scoped = copy.copy(self)
         scoped._desktop = self._desktop.window(name)
         return scoped

@@ -7,9 +7,12 @@ from collections.abc import AsyncIterator, Sequence
 
 from pointsay.bootstrap import Services
 from pointsay.control.preview import Preview
+from pointsay.desktop.programs import Program
+from pointsay.desktop.protocols import Programs
 from pointsay.errors import DesktopError, TargetAmbiguous, TargetNotFound
 from pointsay.grounding.result import checked_description, shortened
 from pointsay.runner import Guard
+from pointsay.runner.window_names import WindowName, windows_named
 from pointsay.screen.geometry import ImagePoint
 from pointsay.screen.scene import Scene, Window
 from pointsay.screen.stacking import same_program, window_of
@@ -26,11 +29,11 @@ class NamedWindow:
         self._older: set[int] | None = None  # than our first sight of it
         self._beside: set[int] = set()  # open at the same time, so none of them is it, opened anew
 
-    def find(self, windows: Sequence[Window]) -> Window:
+    def find(self, windows: Sequence[Window], programs: Programs) -> Window:
         """Raises `TargetNotFound` or `TargetAmbiguous`."""
         same = next((each for each in windows if self.window and each.id == self.window.id), None)
-        self.window = same or window_named(
-            self.name, [each for each in windows if each.id not in self._beside]
+        self.window = same or _window_named(
+            self.name, [each for each in windows if each.id not in self._beside], programs.installed()
         )
         self._beside = {each.id for each in windows if each.id != self.window.id}
         if same is None or self._older is None:
@@ -67,7 +70,6 @@ class WindowScope(Guard):
     def __init__(self, services: Services) -> None:
         self._services = services
         self._named: NamedWindow | None = None
-        self._only_looks = False
 
     @contextlib.asynccontextmanager
     async def limited(
@@ -85,25 +87,20 @@ class WindowScope(Guard):
             with contextlib.suppress(*[TargetNotFound] * has_been_seen):
                 reaching = self._reach(named, 0 if has_been_seen else seconds, raises)
                 await self._services.controller.stop_token.guard(reaching)
-        self._named, self._only_looks = named, only_looks
+        self._named, self.only_looks = named, only_looks
         try:
             yield
         finally:
-            self._named, self._only_looks = None, False
+            self._named, self.only_looks = None, False
 
     def windows(self) -> list[Window]:
         """Programs' windows and dialogs, with the one in front last. This blocks."""
-        capture = self._services.controller.scene_capture
-        return [
-            each for each in capture.desktop.windows.all() if not (each.own or each.id in capture.also_own)
-        ]
+        return [each for each in self._services.controller.scene_capture.all_windows() if not each.own]
 
     def allows(self, window: Window, description: str) -> bool:
         return self._named is None or self._named.holds(window)
 
     def aimed(self, preview: Preview) -> None:
-        if self._only_looks:
-            raise TargetNotFound("It is not in view, and this only looks. Scroll to it first.")
         if self._named and preview.window and not (preview.targets or self._named.holds(preview.window)):
             raise TargetNotFound(
                 f'Nothing was sent: "{shortened(preview.window.title, 40)}" has the keyboard, '
@@ -111,10 +108,10 @@ class WindowScope(Guard):
             )
 
     async def _reach(self, named: NamedWindow, seconds: float, raises: bool) -> None:
-        deadline = time.monotonic() + seconds
+        deadline, programs = time.monotonic() + seconds, self._services.controller.desktop.programs
         while True:
             try:
-                window = named.find(await asyncio.to_thread(self.windows))
+                window = await asyncio.to_thread(lambda: named.find(self.windows(), programs))
                 break
             except TargetNotFound:
                 if time.monotonic() >= deadline:
@@ -141,14 +138,10 @@ class WindowScope(Guard):
                 raise
 
 
-def window_named(name: str, windows: Sequence[Window]) -> Window:
-    """By its whole title, else by part of it, else by its program. A dialog gives way to a main window."""
-    wanted = name.casefold()
-    fitting = (
-        [each for each in windows if each.title.casefold() == wanted]
-        or [each for each in windows if wanted in each.title.casefold()]
-        or [each for each in windows if wanted in each.app.casefold()]
-    )
+def _window_named(name: str, windows: Sequence[Window], programs: Sequence[Program]) -> Window:
+    """By its very title, or else as `switch to` would take the name. A dialog gives way to a main window."""
+    fitting = [each for each in windows if each.title == name]
+    fitting = fitting or windows_named(WindowName.of(name), windows, programs)[1]
     fitting = [each for each in fitting if not each.dialog] or fitting
     if len(fitting) == 1:
         return fitting[0]

@@ -1,0 +1,50 @@
+"""The methods whose steps name a result, each on a real window."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from pointsay.errors import NotAsSaid
+from tests.support.installing import TITLE, installed_notepad
+from tests.support.waiting import wait_until
+
+
+def test_ticks_and_menus_in_a_window_that_is_behind(desk, form, screen):
+    scoped = screen.window("Customer form")
+    scoped.expect("Save")
+    other = desk.launch("gtk", at=(150, 120))
+    assert scoped.check("Subscribe").checked and scoped.check("Subscribe").actions == ()
+    assert form.value("subscribe") and scoped.set("Subscribe", False).checked
+    scoped.menu("File", "Save As")
+    form.wait_for("click", "save_as")
+    assert (form.clicks, other.clicks) == (["subscribe", "subscribe", "save_as"], [])
+    form.ask("refuse_to_close")
+    other.ask("extend", "form.window.set_title('Other')")
+    wait_until(lambda: "Other" in [each.title for each in screen.windows()])
+    with pytest.raises(NotAsSaid, match="still open"):
+        screen.close_window("Customer form", timeout=0.5)
+
+
+def test_a_program_is_launched_on_an_empty_desktop_and_closed(screen, tmp_path, monkeypatch):
+    with installed_notepad(tmp_path, monkeypatch):
+        assert screen.launch(TITLE).checked and screen.switch_to(TITLE).checked
+        assert screen.close_window(TITLE).checked and screen.windows() == []
+
+
+@pytest.mark.slow
+def test_a_table_in_its_own_window(desk, screen, tmp_path):
+    tables = {}
+    for title, left in (("Paid", 0), ("Open", 950)):
+        tables[title] = [["Order", "State"], *([str(1040 + left + at), title] for at in range(25))]
+        (tmp_path / title).write_text(json.dumps(tables[title]))
+        program = desk.start(
+            sys.executable, Path(__file__).parents[1] / "tables/qt_table.py", tmp_path / title
+        )
+        (window,) = wait_until(
+            lambda pid=program.pid: [each for each in desk.windows() if each.pid == pid], 90
+        )
+        desk.move_window(window.id, left, 100)
+        desk.run("xdotool", "set_window", "--name", title, window.id)
+    assert screen.window("Paid").table() == tables["Paid"]
