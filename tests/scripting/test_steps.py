@@ -2,12 +2,14 @@
 
 import json
 import sys
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
 
 from pointsay.errors import NotAsSaid
 from tests.support.installing import TITLE, installed_notepad
+from tests.support.value_controls import add_value_controls
 from tests.support.waiting import wait_until
 
 
@@ -25,6 +27,15 @@ def test_ticks_and_menus_in_a_window_that_is_behind(desk, form, screen):
     wait_until(lambda: "Other" in [each.title for each in screen.windows()])
     with pytest.raises(NotAsSaid, match="still open"):
         screen.close_window("Customer form", timeout=0.5)
+
+
+def test_values_of_several_types(form, screen):
+    add_value_controls(form)
+    assert screen.choose("Country", "France").checked and screen.set("Volume", 75).checked
+    assert screen.set("Quantity", Decimal("3.5")).checked
+    shown = "[form.controls['country'].currentText(), *(form.controls[n].value() for n in ('volume', 'quantity'))]"
+    form.ask("extend", f"form.controls['status'].setText(str({shown}))")
+    assert form.value("status") == "['France', 75, 3.5]"
 
 
 def test_a_program_is_launched_on_an_empty_desktop_and_closed(screen, tmp_path, monkeypatch):
