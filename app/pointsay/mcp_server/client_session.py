@@ -41,7 +41,7 @@ class ClientSession:
                 if self.services.controller.stop_token.is_stopped:
                     raise Stopped
                 named = NamedWindow(window) if window.strip() else None
-                async with self.scope.limited(named, seconds, raises=acts, only_looks=not acts):
+                async with self.scope.limited(named, seconds, raises=acts):
                     yield named
             except Stopped:
                 key = self.services.key_words("confirm")

@@ -140,7 +140,9 @@ class LookingTools:
         """Wait until something shows, or is `gone`. It is an error if that takes more than `seconds`."""
         async with self._session.desktop(window, seconds=0 if gone else seconds):
             step = Step("expect", checked_description(description), gone=gone)
-            return self._session.report([await self._computer.run(step, StepOptions(seconds))])
+            return self._session.report(
+                [await self._computer.run(step, StepOptions(seconds, only_looks=True))]
+            )
 
     async def _elements(
         self, scene: Scene, named: NamedWindow | None, words: str, roles: str

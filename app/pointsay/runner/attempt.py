@@ -350,7 +350,7 @@ class Attempt:
         return replace(preview, landmarks=landmarks_of(preview, reading))
 
     def _check_may_act(self) -> None:
-        if self.state.guard.only_looks:
+        if self.options.only_looks:
             raise TargetNotFound("That is not in view, and this only looks. Bring it into view first.")
 
     def _check_windows(self, preview: Preview) -> None:

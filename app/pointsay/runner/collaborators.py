@@ -14,8 +14,6 @@ class Interrupted(Exception):
 class Guard:
     """Keeps a run in its program, and notices when the person takes over. Calls block."""
 
-    only_looks = False  # nothing may be scrolled or raised, even on the way to a target
-
     def check(self, description: str = "", *, waiting: bool = False) -> None:
         """Raise `Interrupted`. A step that is only `waiting` may be waiting for a new program."""
 

@@ -219,8 +219,8 @@ class AsyncDesktop:
         """Whether it shows now, or within `timeout`."""
         step, seconds = Step("expect", words(target)), checked_seconds(timeout)
         try:
-            async with self._connection.using(self._window, seconds, only_looks=True) as runner:
-                result = await runner.run(step, StepOptions(seconds, is_condition=True))
+            async with self._connection.using(self._window, seconds) as runner:
+                result = await runner.run(step, StepOptions(seconds, is_condition=True, only_looks=True))
         except TargetNotFound:  # nor does its window
             return False
         self._connection.check([result], step)
@@ -249,7 +249,7 @@ class AsyncDesktop:
         """Look once, on the screen or in a picture, and touch nothing. A picture needs no display."""
         description, services = checked_description(words(target)), self._connection.services
         if image is None:
-            async with self._connection.using(self._window, 0, raises=False, only_looks=True) as runner:
+            async with self._connection.using(self._window, 0, raises=False) as runner:
                 options = StepOptions(scene=await runner.settled_scene())
                 (result,) = (await runner.preview(Step("hover", description), options)).results
         else:

@@ -34,7 +34,7 @@ class Connection:
 
     @contextlib.asynccontextmanager
     async def using(
-        self, window: NamedWindow | None, seconds: float, *, raises: bool = True, **limits: bool
+        self, window: NamedWindow | None, seconds: float, *, raises: bool = True, may_be_gone: bool = False
     ) -> AsyncIterator[StepRunner]:
         """The arguments are those of `WindowScope.limited`."""
         async with self._one_at_a_time:
@@ -42,7 +42,7 @@ class Connection:
             if not self._is_set_up:
                 await asyncio.to_thread(self._set_up)
             runner.policy = Policy(_ORIGIN, act_seconds=seconds, wait_seconds=seconds, expect_seconds=seconds)
-            async with self.scope.limited(window, seconds, raises=raises, **limits):
+            async with self.scope.limited(window, seconds, raises=raises, may_be_gone=may_be_gone):
                 yield runner
 
     def check(self, results: Sequence[StepResult], step: Step | None = None) -> None:

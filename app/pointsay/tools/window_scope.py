@@ -1,4 +1,4 @@
-"""Keeping steps inside one window, and keeping those that should only look from sending input."""
+"""Keeping steps inside one window."""
 
 import asyncio
 import contextlib
@@ -78,7 +78,6 @@ class WindowScope(Guard):
         seconds: float = 0,
         *,
         raises: bool = False,
-        only_looks: bool = False,
         may_be_gone: bool = False,
     ) -> AsyncIterator[None]:
         """Wait up to `seconds` for the window. If it `raises` it, it is first brought to the front."""
@@ -87,11 +86,11 @@ class WindowScope(Guard):
             with contextlib.suppress(*[TargetNotFound] * has_been_seen):
                 reaching = self._reach(named, 0 if has_been_seen else seconds, raises)
                 await self._services.controller.stop_token.guard(reaching)
-        self._named, self.only_looks = named, only_looks
+        self._named = named
         try:
             yield
         finally:
-            self._named, self.only_looks = None, False
+            self._named = None
 
     def windows(self) -> list[Window]:
         """Programs' windows and dialogs, with the one in front last. This blocks."""

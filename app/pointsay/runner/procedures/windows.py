@@ -53,8 +53,7 @@ async def close(attempt: Attempt, step: Step) -> Done:
 async def in_named_window(attempt: Attempt, step: Step) -> Step:
     """Bring up the window that a step names. Keys and the wheel need no other target than that."""
     options = attempt.options
-    only_looks = options.only_looks or attempt.state.guard.only_looks
-    if options.scene or only_looks or attempt.pointed or not (step.descriptions and step.target):
+    if options.scene or options.only_looks or attempt.pointed or not (step.descriptions and step.target):
         return step
     *thing, place = _PLACE.split(step.target)
     name, is_whole = WindowName.of(place), not thing
