@@ -55,10 +55,10 @@ async def agent(line):
 async def mcp(line):
     with Services() as services:
         try:
-            await make_server(services, allow_input=True).call_tool("act", {"sentence": line})
+            result = await make_server(services, allow_input=True).call_tool("act", {"sentence": line})
         except ToolError as error:
             return False, str(error)
-    return True, ""
+    return not result.is_error, result.content[0].text
 
 
 async def library(line):
