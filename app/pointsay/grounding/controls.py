@@ -8,8 +8,8 @@ from pointsay.grounding.result import OBSTACLE, Candidate, Result
 from pointsay.grounding.screen_text import candidate_of, element_of
 from pointsay.grounding.strictness import Wanted
 from pointsay.grounding.strictness.obstacles import obstacle
-from pointsay.perception.control_outlines import outline_beside
-from pointsay.perception.elements import TOGGLES, Element, Reading, Role, State
+from pointsay.perception.control_outlines import outline_around, outline_beside
+from pointsay.perception.elements import TOGGLES, Element, Reading, Role, Source, State
 from pointsay.perception.layout import likeness
 from pointsay.perception.toggle_marks import mark_of
 from pointsay.screen.scene import Scene
@@ -24,6 +24,8 @@ def among_controls(wanted: Wanted, guess: Result, reading: Reading, roles: Colle
     found: dict[Element, float] = {}
     for choice in choices:
         element = element_of(choice, reading)
+        if element and element.role is Role.RADIO and Role.RADIO not in roles and element.caption:
+            found.setdefault(element.caption, choice.confidence)  # the heading of its group
         for control in controls:
             if element and (element is control or element is control.caption or element.parent is control):
                 found.setdefault(control, choice.confidence)
@@ -35,8 +37,16 @@ def among_controls(wanted: Wanted, guess: Result, reading: Reading, roles: Colle
             if State.BEHIND not in each.states
             if any(label and words_of(label) in names for label in (each.label, each.name))
         }
+        if not found and guess.status == "not_found" and wanted.parsed.target.noun:
+            # In "the Volume slider", the reading may have the caption and not know the slider for one.
+            captions = (e for e in reading.elements if e.role is Role.TEXT and words_of(e.text) in names)
+            found = {each: 1.0 for each in captions if State.BEHIND not in each.states}
     if not found:
         return guess
+    # A web kit's input may be a speck inside the control that is drawn.
+    found = {
+        each: share for each, share in found.items() if not any(_is_speck(each, other) for other in found)
+    }
     reasons = {choice.box: choice.reason for choice in choices}
     total = sum(found.values()) / max(sum(choice.confidence for choice in choices), *found.values())
     candidates = tuple(
@@ -51,12 +61,27 @@ def past_caption(result: Result, scene: Scene, reading: Reading, roles: Collecti
     """`result`, with the control that is drawn beside its target if that is a mere caption."""
     target, pixels, unit = result.target, scene.frame.pixels, reading.text_height
     caption = element_of(target, reading) if target and result.source == "offline" else None
-    if not (target and caption and caption.role is Role.TEXT):
+    if not (target and caption):
+        return result
+    within = (caption.window.box.grown(-2) if caption.window else reading.box).intersection(reading.box)
+    if editor := next(
+        (n for n in scene.nodes if n.role == "date editor" and n.box.contains(target.point)), None
+    ):
+        label = editor.name or target.label  # of the whole, and not of its month or its hours
+        return replace(
+            result, candidates=(replace(target, box=editor.box, point=editor.box.centre, label=label),)
+        )
+    if caption.role is Role.DROPDOWN and target.box.width < 2 * unit:
+        whole = outline_around(pixels, target.box, within or reading.box, unit)
+        return replace(result, candidates=(replace(target, box=whole or target.box),))
+    is_guessed = Source.TREE not in caption.sources and caption.role in (Role.CELL, Role.HEADER, Role.ITEM)
+    if not (
+        caption.role is Role.TEXT or is_guessed or (caption.role not in roles and caption.text.endswith(":"))
+    ):
         return result
     is_for_toggle = set(roles) <= set(TOGGLES)
     if is_for_toggle and mark_of(caption, pixels, reading):
         return result
-    within = (caption.window.box.grown(-2) if caption.window else reading.box).intersection(reading.box)
     texts = [word.box for each in reading.elements for word in each.words]
     box = outline_beside(pixels, caption.box, within or reading.box, texts, unit)
     is_toggle = (
@@ -67,9 +92,13 @@ def past_caption(result: Result, scene: Scene, reading: Reading, roles: Collecti
     )
     if box is None or (is_for_toggle and not is_toggle) or (box.width < 2.2 * unit and not is_for_toggle):
         return result  # it may head a group of radio buttons
-    control = next((e for e in reading.elements if e.role in roles and likeness(e.box, box) > 0.5), None)
-    if control and control.caption not in (None, caption):
+    if not is_for_toggle and any(
+        e.role in TOGGLES and e.words and e.box.intersection(box) for e in reading.elements
+    ):
         return result
+    control = next((e for e in reading.elements if e.role in roles and likeness(e.box, box) > 0.5), None)
+    if control and control.caption not in (None, caption) and likeness(control.box, box) < 0.8:
+        control = None  # it was given other words, so the reading has mistaken it
     box, role = (control.box, control.role) if control else (box, Role.SWITCH if is_for_toggle else None)
     found = replace(target, point=box.centre, box=box, role=role, label=target.label.rstrip(":* "))
     if why := obstacle(found, scene, reading):
@@ -85,3 +114,7 @@ def _named(control: Element) -> Candidate:
 
 def _is_part(element: Element, roles: Collection[Role]) -> bool:
     return element.parent is not None and element.parent.role in roles
+
+
+def _is_speck(one: Element, other: Element) -> bool:
+    return one.role is other.role and one.box.area < other.box.area and one.box.share_inside(other.box) > 0.9

@@ -10,6 +10,7 @@ from pointsay.screen.geometry import Box
 
 _INK = 45  # levels of colour from the paper
 _SHADOW = 2  # and the least by which a list that opens differs from what was there
+_PACKING = np.array([1 << 16, 1 << 8, 1], np.int32)  # of a colour into one number
 
 
 class Line(NamedTuple):
@@ -25,7 +26,8 @@ def lines_in(pixels: Pixels, box: Box, unit: float, *, margin: float = 1.5) -> l
         return []
     papers = _papers(patch[:, : max(box.width - round(margin * unit), box.width // 2)])
     strength = cv2.absdiff(patch, np.repeat(papers, patch.shape[1], axis=1)).max(axis=2)
-    _keep_writing(strength, patch, unit, margin)
+    _unselect(strength, patch, unit)
+    _keep_writing(strength, unit, margin)
     lines = []
     marked = np.flatnonzero((strength > _INK).any(axis=1))
     for rows in np.split(marked, np.flatnonzero(np.diff(marked) > 2) + 1) if len(marked) else []:
@@ -46,32 +48,39 @@ def lines_in(pixels: Pixels, box: Box, unit: float, *, margin: float = 1.5) -> l
 
 def _papers(patch: Pixels) -> Pixels:
     """The commonest colour of each row. In a narrow list the median would be that of the ink."""
-    codes = patch.astype(np.int32) @ np.array([1 << 16, 1 << 8, 1], np.int32)
+    codes = patch @ _PACKING
     counted = (np.unique(row, return_index=True, return_counts=True)[1:] for row in codes)
     places = [firsts[counts.argmax()] for firsts, counts in counted]
     return np.asarray(cv2.medianBlur(patch[np.arange(len(patch)), places][:, None], 7), np.uint8)
 
 
-def _keep_writing(strength: Pixels, patch: Pixels, unit: float, margin: float) -> None:
+def _unselect(strength: Pixels, patch: Pixels, unit: float) -> None:
+    """Selected text stands on a block of its own paper."""
+    if not len(inks := patch[strength > _INK // 2]):
+        return
+    _, firsts, counts = np.unique(inks @ _PACKING, return_index=True, return_counts=True)
+    for colour in inks[firsts[np.argsort(-counts)[:2]]]:
+        face = ((patch == colour).all(axis=2) & (strength > _INK // 2)).view(np.uint8)
+        face = cv2.morphologyEx(face, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+        for x, y, across, down, area in cv2.connectedComponentsWithStats(face)[2][1:].tolist():
+            if 1.1 * unit < down < 2.6 * unit and across > 0.5 * unit and area > 0.45 * across * down:
+                part = np.s_[y : y + down, x : x + across]
+                strength[max(y - 1, 0) : y + down + 1, max(x - 1, 0) : x + across + 1] = 0
+                strength[part] = np.abs(patch[part].astype(int) - colour).max(axis=2)
+
+
+def _keep_writing(strength: Pixels, unit: float, margin: float) -> None:
     height, width = strength.shape
     ink = strength > _INK
     strength[ink.mean(axis=1) > 0.85] = 0
     is_side = np.minimum(np.arange(width), np.arange(width)[::-1]) < 4
     strength[:, (ink.mean(axis=0) > 0.85) & is_side] = 0
     _, labels, blobs, _ = cv2.connectedComponentsWithStats((strength > _INK).view(np.uint8))
-    for label, (x, y, across, down, area) in sorted(enumerate(blobs.tolist()), key=lambda pair: pair[1][0]):
-        part = np.s_[y : y + down, x : x + across]
+    for label, (x, y, across, down, _) in sorted(enumerate(blobs.tolist()), key=lambda pair: pair[1][0]):
         is_apart = x > width - margin * unit and not (strength[y : y + down, max(x - 4, 0) : x] > _INK).any()
         is_rule = (down <= 3 and across > 2.5 * unit) or (across <= 2 and down > 1.25 * unit)
         is_edge = down < 0.4 * unit and (y == 0 or y + down == height)
-        if not label:
-            continue
-        if down > 1.1 * unit and across > 0.5 * unit and area > 0.55 * across * down and not is_apart:
-            colour = np.median(patch[part].reshape(-1, 3), axis=0)  # selected text, which has its own paper
-            strength[max(y - 1, 0) : y + down + 1, max(x - 1, 0) : x + across + 1] = 0
-            inner = np.s_[y + 1 : y + down - 1, x + 1 : x + across - 1]
-            strength[inner] = np.abs(patch[inner] - colour).max(axis=2) if down < 2.5 * unit else 0
-        elif is_apart or is_rule or is_edge or down > 1.9 * unit:
+        if label and (is_apart or is_rule or is_edge or down > 1.9 * unit):
             strength[cv2.dilate((labels == label).view(np.uint8), np.ones((1, 3), np.uint8)) > 0] = 0
 
 
@@ -91,17 +100,17 @@ def opened_at(before: Pixels, now: Pixels, control: Box, within: Box, unit: floa
         *(pick(edges) for pick, edges in zip((min, min, max, max), zip(*parts, strict=True), strict=True))
     )
     old, new = (crop(each, area).astype(np.int16) for each in (before, now))
-    reach = round(2 * unit)
+    reach = round(3.2 * unit)
     return Box(
         area.left + _shadow(old.swapaxes(0, 1), new.swapaxes(0, 1), reach),
-        area.top + _shadow(old, new, reach // 3 if area.top == control.bottom else reach),
+        area.top + _shadow(old, new, reach // 4 if area.top == control.bottom else reach),
         area.right - _shadow(old.swapaxes(0, 1)[::-1], new.swapaxes(0, 1)[::-1], reach),
-        area.bottom - _shadow(old[::-1], new[::-1], reach // 3 if area.bottom == control.top else reach),
+        area.bottom - _shadow(old[::-1], new[::-1], reach // 4 if area.bottom == control.top else reach),
     )
 
 
 def _shadow(old: np.ndarray, new: np.ndarray, reach: int) -> int:
     """How many rows lie outside the first straight edge that is new."""
     was, steps = (np.abs(np.diff(each[:reach], axis=0)).max(axis=2) for each in (old, new))
-    straight = np.percentile(steps - was, 35, axis=1)
-    return int(np.argmax(straight >= max(0.4 * straight.max(), 3))) + 1 if straight.max() >= 3 else 0
+    straight = np.percentile(np.where(np.abs(steps - was) > _SHADOW, steps, 0), 45, axis=1)
+    return int(np.argmax(straight >= np.clip(0.4 * straight.max(), 3, 12))) + 1 if straight.max() >= 3 else 0

@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from pointsay.perception.boxes import Pixels, crop
 from pointsay.screen.geometry import Box, ImagePoint
 
 _INK = 5  # levels of colour from the paper: tracks are faint
+_BUBBLE = 60
 
 
 class SliderParts(NamedTuple):
@@ -43,3 +45,19 @@ def slider_parts(pixels: Pixels, box: Box, within: Box, unit: float) -> SliderPa
         standing_out = np.abs(patch[band] - np.median(patch[band], axis=1, keepdims=True)).mean(axis=(0, 2))
     knob = left + int(np.median(np.flatnonzero(standing_out >= 0.4 * standing_out.max())))
     return SliderParts(area.left + left, area.left + right, ImagePoint(area.left + knob, area.top + y))
+
+
+def tip_over(pixels: Pixels, knob: ImagePoint, unit: float) -> Box | None:
+    """The inside of the bubble that shows the value while the pointer is on the knob."""
+    reach = round(5 * unit)
+    zone = Box(max(knob.x - reach, 0), max(knob.y - reach, 0), knob.x + reach, knob.y - round(0.9 * unit))
+    patch = crop(pixels, zone).astype(int)
+    if not patch.size:
+        return None
+    filled = (np.abs(patch - np.median(patch[0], axis=0)).max(axis=2) > _BUBBLE).view(np.uint8)
+    filled = cv2.morphologyEx(filled, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+    for x, y, width, height, area in cv2.connectedComponentsWithStats(filled)[2][1:].tolist():
+        box = Box(x, y, x + width, y + height).moved(zone.left, zone.top)
+        if min(width, height) > 1.5 * unit and area > 0.6 * box.area and abs(box.centre.x - knob.x) < unit:
+            return box.grown(-3)._replace(bottom=box.bottom - round(0.7 * unit))  # without its pointer
+    return None

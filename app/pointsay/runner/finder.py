@@ -25,7 +25,7 @@ Purpose = Literal["act", "type", "tick", "pick", "set", "point", "read", "see"]
 _CONTROLS = {
     "tick": TOGGLES,
     "pick": TOGGLES,
-    "set": (*INPUTS, Role.SLIDER, *TOGGLES),
+    "set": (*INPUTS, Role.SLIDER, Role.CHECKBOX, Role.SWITCH),
 }  # these come before other things
 
 

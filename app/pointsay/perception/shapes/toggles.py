@@ -60,7 +60,10 @@ def _find_switches(layout: Layout, frames: list[Glyph], knobs: list[FilledRegion
             and abs(knob.box.centre.x - box.centre.x) > 0.12 * box.width
         ]
         on, off = chance(glyph, "switch on"), chance(glyph, "switch off")
-        if on + off > (0.1 if round_ends else 0.6) and not _is_taken(layout, box):
+        has_number = not round_ends and any(
+            e.text.isdecimal() and len(e.text) > 1 for e in within(layout.loose, box)
+        )
+        if on + off > (0.1 if round_ends else 0.6) and not has_number and not _is_taken(layout, box):
             switch = layout.add(Role.SWITCH, box, within(layout.loose, box))
             switch.icon, switch.text = glyph.icon, ""
             if round_ends[0].centre.x > box.centre.x if round_ends else on > off:

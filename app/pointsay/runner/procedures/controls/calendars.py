@@ -120,19 +120,21 @@ def _arrows(control: Control, area: Box, month: Month) -> list[Box]:
 
 def _cell(control: Control, area: Box, number: int) -> Box | None:
     """By its place in the grid, which the days in the middle of the month give: they show only once."""
+    numbers = [(int(each.text), each.box.centre) for each in _words(control, area) if each.text.isdecimal()]
     middle = {
-        int(w.text): w.box.centre for w in _words(control, area) if re.fullmatch(r"1[5-9]|2[0-2]", w.text)
+        day: place
+        for day, place in numbers
+        if 15 <= day <= 22  # and is no week's number, over which stands the week before
+        if any(abs(other - day) == 7 and abs(there.x - place.x) < control.unit for other, there in numbers)
     }
-    across = [
-        middle[n + 1].x - middle[n].x for n in middle if n + 1 in middle and middle[n + 1].x > middle[n].x
-    ]
-    starts = [n + 1 for n in middle if n + 1 in middle and middle[n + 1].x < middle[n].x]
-    if not (across and starts):
+    start = next((n for n in middle if n - 1 in middle and middle[n].x < middle[n - 1].x), None)
+    if start is None:
         return None
-    first, down = middle[starts[0]], middle[starts[0]].y - middle[starts[0] - 1].y
-    row, column = divmod(number - starts[0], 7)
-    x = first.x + round(column * (middle[starts[0] - 1].x - first.x) / 6)
-    return Box.around((x, first.y + row * down), round(min(*across, down, 2.4 * control.unit) * 0.4))
+    first, last = middle[start], middle[start - 1]
+    (row, column), across, down = divmod(number - start, 7), (last.x - first.x) / 6, first.y - last.y
+    centre = first.x + round(column * across), first.y + row * down
+    cell = Box.around(centre, round(0.4 * min(across, down, 2.4 * control.unit)))
+    return cell if all(day == number for day, place in numbers if cell.contains(place)) else None
 
 
 def _stands_out(control: Control, area: Box, cell: Box) -> bool:

@@ -13,7 +13,7 @@ from pointsay.control.preview import GIVEN, Preview, spot
 from pointsay.errors import NotAsSaid, TargetNotFound
 from pointsay.grounding.result import Candidate, Result
 from pointsay.grounding.screen_text import element_of
-from pointsay.language.step import Step
+from pointsay.language.step import Step, Verb
 from pointsay.perception.elements import Element, Reading
 from pointsay.perception.list_rows import Line, lines_in
 from pointsay.runner.attempt import Attempt
@@ -108,9 +108,10 @@ class Control:
                 return Shown(value, is_exact=True)
         frame = await self.grab(self.target.box.grown(-1))
         lines = lines_in(frame.pixels, frame.box, self.unit, margin=2.4)
+        runs = [run for line in lines for run in await self.words_of(line, carefully=carefully)]
         return Shown(
-            " ".join([run for line in lines for run in await self.words_of(line, carefully=carefully)])
-        )
+            " ".join([run for run in runs if len(run) > 1] or runs[:1])
+        )  # an icon reads as one letter
 
     async def comes_to_show(self, is_right: Callable[[Shown], bool]) -> Shown:
         seen = await self.comes_to(self.shown, is_right)
@@ -146,7 +147,7 @@ class Control:
     async def press(self, *keys: str, times: int = 1) -> None:
         await self._send(Step("press", keys=keys, count=times))
 
-    async def overtype(self, text: str) -> None:
+    async def overtype(self, text: str, *, selecting: Verb = "triple-click") -> None:
         """From the start of a field: one that is in segments takes them in turn, and Tk has no Ctrl+A."""
         box = self.target.box
         segments = [
@@ -155,7 +156,7 @@ class Control:
         lines = lines_in(self.scene.frame.pixels, box.grown(-1), self.unit)
         left = min((each.left for each in [*segments, *(line.box for line in lines)]), default=box.centre.x)
         await self._send(
-            Step("triple-click", self.name), replace(self.target, point=ImagePoint(left + 4, box.centre.y))
+            Step(selecting, self.name), replace(self.target, point=ImagePoint(left + 4, box.centre.y))
         )
         await self.glance()
         await (self._send(Step("type", text=text)) if text else self.press("delete"))

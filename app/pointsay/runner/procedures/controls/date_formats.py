@@ -59,7 +59,8 @@ def formats_of(text: str) -> list[DateFormat]:
             parts, marks = [each.lower() for each in found.groups()[::2]], found.groups()[1::2]
             first, second = (each.strip() if each.strip() in ("/", "-", ".") else each for each in marks)
             formats = []
-            for order in ("dmy", "mdy", "ymd"):
+            is_dotted = first == "." and parts[0].isdecimal()  # no country has that with the month first
+            for order in ("dmy", "ymd") if is_dotted else ("dmy", "mdy", "ymd"):
                 named = dict(zip(order, parts, strict=True))
                 if all(_may_be(kind, part) for kind, part in named.items()):
                     letters = len(named["m"]) if month_named(named["m"]) else 0

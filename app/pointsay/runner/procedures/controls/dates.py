@@ -65,15 +65,28 @@ async def set_time(control: Control, time: datetime.time) -> Done | None:
         # In a browser's segments a space opens the picker, and an empty one is all dashes, too thin to read.
         text = text.replace(" ", "")
     now = await _entered(control, text, is_right)
-    if not is_right(now) and not now.is_exact and not has_halves:  # those dashes hid a segment for AM or PM
+    if not (
+        is_right(now) or now.is_exact or has_halves or time_in(before.text)
+    ):  # those dashes hid a segment for AM or PM
         await control.glance()
         now = await _entered(control, f"{time:{pattern.replace('H', 'I')}}{half}", is_right)
     return _judged(control, now, is_right, text)
 
 
 async def _entered(control: Control, text: str, is_right: Callable[[Shown], bool]) -> Shown:
+    """Qt's editors take their sections one by one, without separators. From pixels only trying tells."""
+    sections = [each for each in control.nodes if each.role == "spin button"]
+    if len(sections) != 1:
+        await control.overtype(text)
+        now = await _left(control, is_right)
+        if is_right(now) or control.nodes or not (formats_of(now.text) or time_in(now.text)):
+            return now
+    await control.overtype(re.sub(r"\W", "", text), selecting="double-click")
+    return await _left(control, is_right)
+
+
+async def _left(control: Control, is_right: Callable[[Shown], bool]) -> Shown:
     """A field takes or refuses a value when it is left. Enter would do too, but may send the form."""
-    await control.overtype(text)
     if picker := await list_opened(control, control.preview.scene, 0):
         inside = (
             each for each in (await control.look()).reading.elements if picker.area.contains(each.box.centre)
@@ -92,10 +105,14 @@ async def _taken_format(
     control: Control, formats: list[DateFormat], before: Shown, day: datetime.date
 ) -> DateFormat:
     """The one format in which the field takes a day that is valid in no other."""
-    taken = []
-    for each in formats:
-        seen = await _entered(control, each.written(_TELLING_DAY), lambda _: True)
-        taken += [each] * each.is_shown(_TELLING_DAY, seen.text)
+
+    async def is_taken(one: DateFormat) -> bool:
+        def is_right(seen: Shown) -> bool:
+            return one.is_shown(_TELLING_DAY, seen.text)
+
+        return is_right(await _entered(control, one.written(_TELLING_DAY), is_right))
+
+    taken = [each for each in formats if await is_taken(each)]
     if len(taken) == 1:
         return taken[0]
     now = await _entered(control, before.text, lambda seen: seen.text == before.text)

@@ -6,6 +6,8 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rapidfuzz.distance import Levenshtein
+
 from pointsay.grounding.result import shortened
 from pointsay.perception.elements import Role
 from pointsay.perception.list_rows import opened_at
@@ -20,6 +22,7 @@ from pointsay.screen.stacking import open_menus
 
 _BRIEF_SECONDS = 1.2  # for a list that may never come
 _SUGGESTION_SECONDS = 0.6  # a browser ignores a click on its suggestions for half a second
+_LETTER_WIDTH = 0.62  # of the height of a line
 _LEAST_SHOWN = 5  # letters of a value that is cut short
 
 
@@ -46,7 +49,7 @@ async def choose(control: Control, values: Sequence[str], opened: OptionList | N
             break
     if takes_several:
         await control.press("esc")
-    return await _checked(control, values, before, takes_several)
+    return await _checked(control, values, before, list(options.seen), takes_several)
 
 
 async def list_opened(control: Control, before: Scene, seconds: float = _BRIEF_SECONDS) -> OptionList | None:
@@ -162,9 +165,15 @@ async def _leave(control: Control, before: Shown) -> None:
         raise control.not_as_said(words, before.text, now.text)
 
 
-async def _checked(control: Control, values: Sequence[str], before: Shown, has_tags: bool) -> Done:
+async def _checked(
+    control: Control, values: Sequence[str], before: Shown, others: list[str], has_tags: bool
+) -> Done:
     def is_right(seen: Shown) -> bool:
-        return _shows(seen, values, has_tags=has_tags) or _is_cut_short(control, seen, values, before)
+        is_new = len(values) == 1 and not (has_tags or seen.is_exact) and seen.text != before.text
+        is_alike = is_new and (
+            _is_cut_short(control, seen.text, values[0]) or _is_misread(seen.text, values[0], others)
+        )
+        return is_alike or _shows(seen, values, has_tags=has_tags)
 
     now = await control.comes_to_show(is_right)
     if is_right(now):
@@ -173,7 +182,7 @@ async def _checked(control: Control, values: Sequence[str], before: Shown, has_t
         not now.is_exact and not control.preview.corrections()
     ):  # the choice may have moved the form, or the box
         again = await control.attempt.look(control.preview.step, "set")
-        if again.status == "found" and again.targets[0].box != control.target.box:
+        if again.status == "found" and again.targets[0].role is not Role.TEXT:
             now = await Control(control.attempt, again, await control.attempt.read(again.scene)).shown()
             if is_right(now):
                 return Done(checked=True)
@@ -202,11 +211,16 @@ def _holds(seen: Shown, text: str) -> bool:
     return any(is_named(text, part, is_exact=False) for part in [seen.text, *parts])
 
 
-def _is_cut_short(control: Control, seen: Shown, values: Sequence[str], before: Shown) -> bool:
-    start = spelling(seen.text, is_exact=False)[:-1]
-    fills_box = (
-        seen.text.endswith(("…", ".."))
-        or 0.62 * control.unit * len(values[0]) > control.target.box.width - 3 * control.unit
-    )
-    is_start = len(start) >= _LEAST_SHOWN and spelling(values[0], is_exact=False).startswith(start)
-    return len(values) == 1 and not seen.is_exact and fills_box and is_start and seen.text != before.text
+def _is_cut_short(control: Control, text: str, value: str) -> bool:
+    room, start = control.target.box.width / control.unit - 3, spelling(text, is_exact=False)[:-1]
+    fills_box = text.endswith(("…", "..")) or _LETTER_WIDTH * len(value) > room
+    return fills_box and len(start) >= _LEAST_SHOWN and spelling(value, is_exact=False).startswith(start)
+
+
+def _is_misread(text: str, value: str, options: list[str]) -> bool:
+    """One letter is off, as at the edge of a highlight, and no other option comes as near."""
+    seen, wanted = (spelling(each, is_exact=False) for each in (text, value))
+    rivals = {spelling(each, is_exact=False) for each in options} - {wanted}
+    is_near = len(wanted) >= _LEAST_SHOWN and Levenshtein.distance(seen, wanted) <= 1
+    has_digits = any(map(str.isdigit, value))
+    return is_near and not has_digits and all(Levenshtein.distance(seen, each) > 1 for each in rivals)

@@ -24,6 +24,7 @@ from pointsay.screen.stacking import window_of
 ITEM_ROLES = ("list item", "menu item", "table cell", "tree item", "check menu item", "radio menu item")
 _MOST_VIEWS = 200  # of one list, in each direction
 _SCROLL_SECONDS = 1.0  # for a list to begin to move
+_SHORT = 5  # options
 _STRIDE = 0.75  # of a view
 _HIGHLIGHT = 28  # levels of colour from a list's paper: hover is fainter
 _MISREAD = 75  # percent of likeness, from which a line is worth a closer reading
@@ -81,9 +82,9 @@ class OptionList:
 
     @property
     def may_scroll(self) -> bool:
-        """Not if there is room for another option under the last."""
-        if len(self.showing) < 2:
-            return False
+        """Not if there is room for another option under the last. A menu of GTK's may have, all the same."""
+        if len(self.showing) < 2 or (self.is_popup and len(self.showing) > _SHORT):
+            return len(self.showing) > 1
         pitch = (self.showing[-1].box.top - self.showing[0].box.top) / (len(self.showing) - 1)
         return self.area.bottom - self.showing[-1].box.top < 2.2 * pitch
 

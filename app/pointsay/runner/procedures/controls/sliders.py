@@ -7,7 +7,8 @@ import time
 from pointsay.errors import BadInput
 from pointsay.grounding.result import shortened
 from pointsay.perception.elements import INPUTS
-from pointsay.perception.slider_parts import SliderParts, slider_parts
+from pointsay.perception.list_rows import lines_in
+from pointsay.perception.slider_parts import SliderParts, slider_parts, tip_over
 from pointsay.runner.procedures.controls.control import Control
 from pointsay.runner.step_result import Done, Halt
 from pointsay.screen.geometry import Box, ImagePoint
@@ -74,10 +75,10 @@ class _Slider:
         control = self._control
         if self._is_in_tree:
             return await self._value()
-        if not self._numbers():
+        if not (numbers := await self._numbers()):
             await control.hover(self._knob)  # which may bring up a tip
-            await control.comes_to(control.look, lambda _: bool(self._numbers()))
-        if not (numbers := self._numbers()):
+            numbers = await control.comes_to(self._numbers_now, bool)
+        if not numbers:
             raise control.refusal(
                 f"{control.subject} shows no number, so it cannot be set to one. Drag it instead."
             )
@@ -144,8 +145,7 @@ class _Slider:
                     default=None,
                 )
                 return float(ours.value) if ours and ours.value else None
-            await control.look()
-            numbers = {number for number, _ in self._numbers() - self._scale}
+            numbers = {number for number, _ in await self._numbers_now() - self._scale}
             return numbers.pop() if len(numbers) == 1 else None
 
         deadline = time.monotonic() + _CHANGE_SECONDS
@@ -154,9 +154,22 @@ class _Slider:
             if is_late or value not in (None, was):
                 return value
 
-    def _numbers(self) -> set[tuple[float, Box]]:
+    async def _numbers_now(self) -> set[tuple[float, Box]]:
+        await self._control.look()
+        return await self._numbers()
+
+    async def _numbers(self) -> set[tuple[float, Box]]:
         """Those at an end of the track, over or under the knob, or in the line of a caption over it."""
         (left, right, (_, y)), unit, found = self._parts, self._control.unit, set()
+        pixels = self._control.scene.frame.pixels
+        if tip := tip_over(pixels, self._knob, unit):
+            runs = [
+                run
+                for line in lines_in(pixels, tip, unit, margin=0)
+                for run in await self._control.words_of(line)
+            ]
+            if (number := number_in(" ".join(runs))) is not None:
+                return {(number, tip)}
         for element in self._control.view.reading.elements:
             for word in element.words:
                 number, (x, down) = number_in(word.text), word.box.centre

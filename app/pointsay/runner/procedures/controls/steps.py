@@ -7,7 +7,8 @@ from pointsay.control.preview import is_password
 from pointsay.errors import BadInput
 from pointsay.grounding.result import shortened
 from pointsay.language.step import MASK, Step, quoted
-from pointsay.perception.elements import TEXT_INPUTS, TOGGLES, Role
+from pointsay.perception.control_outlines import is_field_face
+from pointsay.perception.elements import INPUTS, TEXT_INPUTS, TOGGLES, Role
 from pointsay.perception.list_rows import lines_in
 from pointsay.runner.attempt import Attempt
 from pointsay.runner.finder import Purpose
@@ -16,6 +17,7 @@ from pointsay.runner.procedures.controls import calendars, dates, dropdowns, lis
 from pointsay.runner.procedures.controls.control import Control
 from pointsay.runner.procedures.controls.date_formats import day_in, time_in
 from pointsay.runner.procedures.controls.options import ITEM_ROLES, OptionList, is_named
+from pointsay.runner.procedures.controls.sliders import number_in
 from pointsay.runner.read_back import FieldReader
 from pointsay.runner.restyling import Likeness, plain
 from pointsay.runner.step_result import Done, Halt
@@ -106,7 +108,10 @@ async def _reach(control: Control, values: Sequence[str], *, may_type: bool) -> 
     if day and (area := calendars.area_of(control)):
         return await calendars.choose_day(control, area, day)
     lines = lines_in(control.scene.frame.pixels, box.grown(-1), control.unit)
-    is_bare_track = role is None and not lines and box.height < 1.6 * control.unit < box.width / 4
+    is_bare_track = role is None and not node_roles and box.height < 2 * control.unit < box.width / 3
+    is_bare_track = (
+        is_bare_track and not is_field_face(control.scene.frame.pixels, box) and number_in(text) is not None
+    )
     if role is Role.SLIDER or "slider" in node_roles or is_bare_track:
         return await sliders.slide(control, text)
     if role is not Role.DROPDOWN and len(lines) > 1 and await _is_list(control, text, may_type=may_type):
@@ -118,6 +123,7 @@ async def _reach(control: Control, values: Sequence[str], *, may_type: bool) -> 
         if opened := await dropdowns.list_opened(control, control.preview.scene):
             return await dropdowns.choose(control, values, opened)
     takes_typing = is_editable or "date editor" in node_roles or not (is_closed_list and node_roles)
+    takes_typing &= role in (*INPUTS, Role.BUTTON) if role else is_field_face(control.scene.frame.pixels, box)
     if day and takes_typing and len(lines) < 2:
         return await dates.set_day(control, day)
     if time and takes_typing and len(lines) < 2:
@@ -137,7 +143,7 @@ async def _is_list(control: Control, value: str, *, may_type: bool) -> bool:
 
 
 async def _set_text(control: Control, text: str) -> Done | None:
-    before, number = await control.shown(), sliders.number_in(text)
+    before, number = await control.shown(), number_in(text)
     is_hint = control.element and control.element.placeholder and not before.is_exact
     if before.text == text and not is_hint:
         return None
@@ -169,7 +175,10 @@ async def _fill(control: Control, text: str) -> Done:
     assert isinstance(step, Step)
     if "\n" in text and role is not Role.TEXT_AREA:
         raise Halt(BadInput("The value has several lines, and Enter could send the form. Make it one."))
-    if role and role not in TEXT_INPUTS and not any("editable" in each.states for each in control.nodes):
+    looks_right = (
+        role in TEXT_INPUTS if role else is_field_face(control.scene.frame.pixels, control.target.box)
+    )
+    if not (looks_right or any("editable" in each.states for each in control.nodes)):
         raise control.refusal(
             f"{control.subject} does not look like a field, a list or a slider.", [control.target]
         )

@@ -24,7 +24,9 @@ def node_of(target: Candidate, scene: Scene) -> Node | None:
     under = (
         each
         for each in scene.nodes
-        if each.role in _NODE_ROLES and each.box.contains(target.point)
+        if each.role in _NODE_ROLES
+        if each.box.contains(target.point)
+        or (target.role in TOGGLES and target.box.contains(each.box.centre))
         if window is None or each.window in (None, window.id)
     )
     return min(under, key=lambda each: each.box.area, default=None)
@@ -34,7 +36,12 @@ def mark_for(target: Candidate, view: View) -> Box | None:
     element = element_of(target, view.reading)
     if target.role in TOGGLES and (element is None or element.role is not target.role):
         element = Element(target.box, target.role)  # it was found beside its caption
-    if element is None or element.role in (Role.BUTTON, *INPUTS):
+    # From pixels, the focus ring round a caption looks like a button.
+    if (
+        element is None
+        or element.role in INPUTS
+        or (element.role is Role.BUTTON and Source.TREE in element.sources)
+    ):
         return None
     can_have_one = element.words or element.role in (*TOGGLES, Role.ICON)
     return mark_of(element, view.scene.frame.pixels, view.reading) if can_have_one else None
@@ -89,7 +96,7 @@ async def _state_after(
 
     async def in_place() -> ToggleState | None:
         if node:
-            now = await control.node_at(target.point)
+            now = await control.node_at(node.box.centre)
             return _state_of_node(now) if now and (now.role, now.name) == (node.role, node.name) else None
         area = target.box.union(mark or target.box).union(caption.box if caption else target.box).grown(4)
         frame = await control.grab(area)
@@ -127,15 +134,16 @@ def _state_of_node(node: Node) -> ToggleState:
 
 
 def is_toggle(target: Candidate, view: View) -> bool:
-    """When the step does not say so. Words after an icon are one only if that is just like a known toggle's mark."""
+    """When the step does not say so. Words after an icon are one only if that is just like a mark in line with it."""
     node = node_of(target, view.scene)
     if target.role in TOGGLES or node:
         return not (node and node.role == "toggle button" and node.name)  # that is a button, which is clicked
-    mark = mark_for(target, view) if target.role is Role.TEXT else None
-    others = (mark_for(candidate_of(each), view) for each in view.reading.elements if each.role in TOGGLES)
-    return mark is not None and any(
-        abs(each.width - mark.width) + abs(each.height - mark.height) <= 2
-        and min(abs(each.left - mark.left), abs(each.top - mark.top)) <= 1
-        for each in others
-        if each
-    )
+    if target.role is not Role.TEXT or (mark := mark_for(target, view)) is None:
+        return False
+    for each in view.reading.elements:
+        other = mark_for(candidate_of(each), view) if each.role in (Role.TEXT, *TOGGLES) else None
+        if other and other != mark and abs(other.width - mark.width) + abs(other.height - mark.height) <= 2:
+            is_in_line = min(abs(other.left - mark.left), abs(other.top - mark.top)) <= 1
+            if is_in_line and (each.role in TOGGLES or state_of(view.scene.frame.pixels, other) == "off"):
+                return True
+    return False
