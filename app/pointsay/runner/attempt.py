@@ -20,7 +20,7 @@ from pointsay.grounding.result import DOUBT, OBSTACLE
 from pointsay.language.step import Step
 from pointsay.perception.cancelling import read_in_thread
 from pointsay.perception.elements import Reading
-from pointsay.runner.finder import Finder, Purpose
+from pointsay.runner.finder import CONTROLS, Finder, Purpose
 from pointsay.runner.policy import StepOptions
 from pointsay.runner.prompter import Approve, Correct, Question
 from pointsay.runner.run_state import RunState
@@ -130,11 +130,14 @@ class Attempt:
         """Wait until the targets are there and still. Only a watched step's first search may end in doubt."""
         policy, options = self.state.policy, self.options
         is_watched, description = is_first and policy.is_watched, getattr(step, "target", "")
+        may_recall = is_first and purpose not in CONTROLS  # what was kept has the states of an earlier look
         if is_first and options.scene:
             await asyncio.to_thread(self.watcher.menus.saw, options.scene)
             finder = await asyncio.to_thread(self.finder, purpose, is_watched=is_watched)
             preview, waited = await self.watcher.preview(step, finder, options.scene), 0.0
-        elif known := await self.watcher.settle(description, shortcut=lambda: self._recalled(step, is_first)):
+        elif known := await self.watcher.settle(
+            description, shortcut=lambda: self._recalled(step, may_recall)
+        ):
             return known
         else:
             preview, waited = await self._search(
@@ -308,9 +311,9 @@ class Attempt:
         best = preview.results[0].candidates[:1]
         return preview if preview.status != "not_found" and menu.holds(menu.scene, best[0].point) else None
 
-    def _recalled(self, step: Step | CLA, is_first: bool) -> Preview | None:
+    def _recalled(self, step: Step | CLA, may_recall: bool) -> Preview | None:
         options, state = self.options, self.state
-        if not (is_first and options.is_constant and isinstance(step, Step) and step.descriptions):
+        if not (may_recall and options.is_constant and isinstance(step, Step) and step.descriptions):
             return None
         known = state.store.recall(options.key, step) if state.policy.asks == "when warned" else None
         window = known and top_window(known.scene.windows)

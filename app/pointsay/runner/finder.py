@@ -22,7 +22,7 @@ from pointsay.screen.stacking import front_program, same_program, window_of
 
 Purpose = Literal["act", "type", "tick", "pick", "set", "point", "read", "see"]
 """To `see` something, any number of it will do, but only in its very words."""
-_CONTROLS = {
+CONTROLS = {
     "tick": TOGGLES,
     "pick": TOGGLES,
     "set": (*INPUTS, Role.SLIDER, Role.CHECKBOX, Role.SWITCH),
@@ -45,7 +45,7 @@ class Finder:
         reading = await self._read(description, scene)
         wanted = Wanted(
             description,
-            to_act_on=self.purpose in ("act", "type", *_CONTROLS),
+            to_act_on=self.purpose in ("act", "type", *CONTROLS),
             to_type_in=self.purpose == "type",
             was_exact=self.store.was_exact(description),
         )
@@ -53,7 +53,7 @@ class Finder:
         guess = guess or await self._guess(description, scene)
         if not reading.is_whole:  # a remembered target or a model may have needed the rest
             reading = await self._read(description, scene)
-        if roles := _CONTROLS.get(self.purpose):
+        if roles := CONTROLS.get(self.purpose):
             guess = among_controls(wanted, guess, reading, roles)
         result = await asyncio.to_thread(self._judged, wanted, guess, scene, reading)
         if self.is_watched and guess.status != "not_found" and result.status == "not_found":
