@@ -12,10 +12,13 @@ from pointsay.perception.control_outlines import outline_around, outline_beside
 from pointsay.perception.elements import TOGGLES, Element, Reading, Role, Source, State
 from pointsay.perception.layout import likeness
 from pointsay.perception.toggle_marks import mark_of
+from pointsay.screen.geometry import Box
 from pointsay.screen.scene import Scene
 
 
-def among_controls(wanted: Wanted, guess: Result, reading: Reading, roles: Collection[Role]) -> Result:
+def among_controls(
+    wanted: Wanted, guess: Result, scene: Scene, reading: Reading, roles: Collection[Role]
+) -> Result:
     """`guess`, with controls of these `roles` in place of their captions and before anything else."""
     if guess.source != "offline":
         return guess
@@ -26,6 +29,10 @@ def among_controls(wanted: Wanted, guess: Result, reading: Reading, roles: Colle
         element = element_of(choice, reading)
         if element and element.role is Role.RADIO and Role.RADIO not in roles and element.caption:
             found.setdefault(element.caption, choice.confidence)  # the heading of its group
+        if element and element.role not in (*roles, *TOGGLES) and Source.TREE not in element.sources:
+            caption = element.caption  # the highlight of the next option in a row looks like its field
+            if caption and caption.words and mark_of(caption, scene.frame.pixels, reading):
+                found.setdefault(caption, choice.confidence)
         for control in controls:
             if element and (element is control or element is control.caption or element.parent is control):
                 found.setdefault(control, choice.confidence)
@@ -43,6 +50,7 @@ def among_controls(wanted: Wanted, guess: Result, reading: Reading, roles: Colle
             found = {each: 1.0 for each in captions if State.BEHIND not in each.states}
     if not found:
         return guess
+    found = {_heading_of_group(each, reading) or each: share for each, share in found.items()}
     # A web kit's input may be a speck inside the control that is drawn.
     found = {
         each: share for each, share in found.items() if not any(_is_speck(each, other) for other in found)
@@ -118,3 +126,15 @@ def _is_part(element: Element, roles: Collection[Role]) -> bool:
 
 def _is_speck(one: Element, other: Element) -> bool:
     return one.role is other.role and one.box.area < other.box.area and one.box.share_inside(other.box) > 0.9
+
+
+def _heading_of_group(control: Element, reading: Reading) -> Element | None:
+    """The caption that a control in another column was given, if options begin right under that."""
+    caption, unit = control.caption, reading.text_height
+    if caption is None or control.role in TOGGLES or control.box.left - caption.box.right < 12 * unit:
+        return None
+    box = caption.box
+    beneath = Box(box.left, box.bottom, box.left + round(unit), box.bottom + round(2.2 * unit))
+    return (
+        caption if any(e.role in TOGGLES and e.box.intersection(beneath) for e in reading.elements) else None
+    )

@@ -99,6 +99,10 @@ def opened_at(before: Pixels, now: Pixels, control: Box, within: Box, unit: floa
     area = Box(
         *(pick(edges) for pick, edges in zip((min, min, max, max), zip(*parts, strict=True), strict=True))
     )
+    if [line.box for line in lines_in(before, area, unit)] == [
+        line.box for line in lines_in(now, area, unit)
+    ]:
+        return None  # only the focus or the pointer has left a neighbour
     old, new = (crop(each, area).astype(np.int16) for each in (before, now))
     reach = round(3.2 * unit)
     return Box(

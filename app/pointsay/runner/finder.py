@@ -54,7 +54,7 @@ class Finder:
         if not reading.is_whole:  # a remembered target or a model may have needed the rest
             reading = await self._read(description, scene)
         if roles := CONTROLS.get(self.purpose):
-            guess = among_controls(wanted, guess, reading, roles)
+            guess = await asyncio.to_thread(among_controls, wanted, guess, scene, reading, roles)
         result = await asyncio.to_thread(self._judged, wanted, guess, scene, reading)
         if self.is_watched and guess.status != "not_found" and result.status == "not_found":
             return replace(guess, note=result.note, details={**guess.details, DOUBT: True})

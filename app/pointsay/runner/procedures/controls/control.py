@@ -161,11 +161,16 @@ class Control:
         await self.glance()
         await (self._send(Step("type", text=text)) if text else self.press("delete"))
 
+    async def approach(self, point: ImagePoint) -> None:
+        """The check that it is as previewed, before input on a knob, which swells under the pointer."""
+        if not self.attempt.record.sent:
+            await self._send(Step("hover", self.name), replace(self.target, point=point))
+
     async def hover(self, point: ImagePoint) -> None:
         await self._send(Step("hover", self.name), spot(point), rechecks=False)
 
     async def drag(self, start: ImagePoint, end: ImagePoint) -> None:
-        await self._send(Step("drag", self.name, self.name), spot(start), spot(end))
+        await self._send(Step("drag", self.name, self.name), spot(start), spot(end), rechecks=False)
 
     async def wheel(self, point: ImagePoint, notches: int) -> None:
         """Down, or up if negative."""

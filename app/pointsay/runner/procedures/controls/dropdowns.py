@@ -42,13 +42,17 @@ async def choose(control: Control, values: Sequence[str], opened: OptionList | N
     unwanted = [text for text in held if not any(is_named(each, text, is_exact=False) for each in values)]
     takes_several = False
     for value in [*wanted, *unwanted]:
+        shown = await control.shown()
+        if value in unwanted and not (shown != before and _holds(shown, value)):
+            continue  # the new value has taken its place
         if control.target.role is Role.FIELD:
             await asyncio.sleep(_SUGGESTION_SECONDS)
         await options.click(value)
-        if not (takes_several := await _stays_open(control, options)):
+        if not (takes_several := not await _closes(control, options, unless_it_changes=shown)):
             break
     if takes_several:
         await control.press("esc")
+        await _closes(control, options)
     return await _checked(control, values, before, list(options.seen), takes_several)
 
 
@@ -130,31 +134,31 @@ async def _search(control: Control, options: OptionList | None, value: str) -> O
     return None
 
 
-async def _stays_open(control: Control, options: OptionList) -> bool:
-    """After a click on an option."""
-    deadline, area, open_frame = time.monotonic() + _BRIEF_SECONDS, options.area, control.scene.frame
-    texts = {each.text for each in options.showing}
+async def _closes(control: Control, options: OptionList, *, unless_it_changes: Shown | None = None) -> bool:
+    """A list that takes several values stays open after the control has begun to show the new one."""
+    deadline, area, open_frame = time.monotonic() + ANSWER_SECONDS, options.area, control.scene.frame
+    texts, first = {each.text for each in options.showing}, control.preview.scene.frame
     while True:
         is_late, scene = time.monotonic() > deadline, await control.glance()
         if options.is_popup and not open_menus(scene.windows):
-            return False
-        is_as_before = (
-            changed_content(control.preview.scene.frame, scene.frame, area, [control.target.box]) is None
-        )
-        has_changed = changed_content(open_frame, scene.frame, area) is not None
-        if is_as_before or (
-            has_changed and 2 * len(texts & {e.text for e in await options.read()}) <= len(texts)
-        ):
-            return False
-        if is_late:
             return True
+        if changed_content(first, scene.frame, area, [control.target.box]) is None:
+            return True
+        has_changed = changed_content(open_frame, scene.frame, area) is not None
+        if has_changed and 2 * len(texts & {each.text for each in await options.read()}) <= len(texts):
+            return True
+        if is_late:
+            return False
+        if unless_it_changes and await control.shown() != unless_it_changes:
+            deadline = min(deadline, time.monotonic() + _BRIEF_SECONDS)
 
 
 async def _leave(control: Control, before: Shown) -> None:
     """As it was. Esc goes only to a list that is open, since it would close a dialog."""
-    if await list_opened(control, control.preview.scene, 0):
+    if options := await list_opened(control, control.preview.scene, 0):
+        await options.read()
         await control.press("esc")
-    await control.glance()
+        await _closes(control, options)
     has_typed = any(each["type"] == "type" for each in control.attempt.record.sent)
     if has_typed and plain((await control.shown()).text) != plain(before.text):
         await control.overtype(before.text)

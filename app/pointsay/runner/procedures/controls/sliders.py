@@ -70,12 +70,17 @@ class _Slider:
     def _knob(self) -> ImagePoint:
         return ImagePoint(self._x, self._parts.knob.y)
 
+    @property
+    def _far_end(self) -> ImagePoint:
+        return self._knob._replace(x=max(self._parts[:2], key=lambda end: abs(end - self._x)))
+
     async def first_value(self) -> float | None:
         """None if several numbers stand by it, as the ends of a scale do."""
         control = self._control
         if self._is_in_tree:
             return await self._value()
         if not (numbers := await self._numbers()):
+            await control.approach(self._far_end)
             await control.hover(self._knob)  # which may bring up a tip
             numbers = await control.comes_to(self._numbers_now, bool)
         if not numbers:
@@ -89,6 +94,7 @@ class _Slider:
     async def move_to(self, wanted: float, value: float | None, limits: tuple[float, float]) -> float | None:
         """The value at which it came to rest."""
         left, right = self._parts.left, self._parts.right
+        await self._control.approach(self._far_end)
         per_pixel, tried = (limits[1] - limits[0]) / (right - left), {self._x: value}
         for _ in range(_MOST_DRAGS):
             guess = (

@@ -149,8 +149,8 @@ async def _set_text(control: Control, text: str) -> Done | None:
         return None
     if number is not None:
         sliders.check_range(control, number)
-    if not control.nodes and control.target.role is not Role.TEXT_AREA and number is None:
-        await control.click(control.target)  # a dropdown may look just like a field
+    if not control.nodes and number is None and _has_button(control):
+        await control.click(control.target)  # it may be a dropdown
         opened = await dropdowns.list_opened(control, control.preview.scene, 0.2)
         if opened and (await opened.find(text) or (opened.is_popup and before.text in opened.seen)):
             return await dropdowns.choose(control, (text,), opened)
@@ -168,6 +168,16 @@ async def _set_text(control: Control, text: str) -> Done | None:
             f'{control.subject} holds "{shortened(held.text)}", not "{text}".', text, held.text
         )
     return done
+
+
+def _has_button(control: Control) -> bool:
+    """At its right end."""
+    box, reach = control.target.box, round(2.5 * control.unit)
+    end = box._replace(left=box.right - reach, right=box.right + reach)
+    return any(
+        e.role in (Role.ICON, Role.BUTTON) and end.contains(e.box.centre)
+        for e in control.view.reading.elements
+    )
 
 
 async def _fill(control: Control, text: str) -> Done:
