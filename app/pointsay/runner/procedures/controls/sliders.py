@@ -44,13 +44,13 @@ async def slide(control: Control, text: str) -> Done | None:
     if parts is None or box.height > 2 * box.width:
         raise control.refusal(f"{control.subject} is not a level slider. Click it, and press the arrow keys.")
     slider, limits = _Slider(control, parts), check_range(control, wanted)
-    first = await slider.first_value()
+    first = await slider.first_value(limits)
     if first is not None and math.isclose(first, wanted):
         return None
     reached = await slider.move_to(wanted, first, limits or _USUAL_RANGE)
     if reached is not None and math.isclose(reached, wanted):
         return Done(checked=True)
-    if reached is None:
+    if reached is None or (reached == first and not slider.has_followed):
         raise control.not_as_said(f"{control.subject} was moved, and shows no number that follows it.", text)
     now = reached if first is None else await slider.move_to(first, reached, limits or _USUAL_RANGE)
     words = f"{control.subject} does not stop at {wanted:g}. The nearest was {reached:g}"
@@ -65,6 +65,7 @@ class _Slider:
         self._is_in_tree = any(each.role == "slider" and each.value for each in control.nodes)
         self._scale: set[tuple[float, Box]] = set()  # numbers that did not change as the knob moved
         self._has_keys = True
+        self.has_followed = False  # its number has changed with a drag
 
     @property
     def _knob(self) -> ImagePoint:
@@ -74,11 +75,25 @@ class _Slider:
     def _far_end(self) -> ImagePoint:
         return self._knob._replace(x=max(self._parts[:2], key=lambda end: abs(end - self._x)))
 
-    async def first_value(self) -> float | None:
+    def _is_at(self, value: float, limits: tuple[float, float] | None) -> bool:
+        """Whether the knob stands about where that value would put it, from either end."""
+        if limits is None:
+            return True
+        (left, right, _), share = self._parts, (value - limits[0]) / (limits[1] - limits[0])
+        return any(
+            abs(left + each * (right - left) - self._x) < 1.5 * self._control.unit
+            for each in (share, 1 - share)
+        )
+
+    async def first_value(self, limits: tuple[float, float] | None) -> float | None:
         """None if several numbers stand by it, as the ends of a scale do."""
         control = self._control
         if self._is_in_tree:
-            return await self._value()
+            # Chromium does not tell its tree of a drag, so a number on the screen that agrees is the better guide.
+            told, shown = await self._value(), [number for number, _ in await self._numbers()]
+            is_stale = told is not None and not self._is_at(told, limits)
+            self._is_in_tree = not (len(shown) == 1 and (shown[0] == told or is_stale))
+            return shown[0] if not self._is_in_tree else None if is_stale else told
         if not (numbers := await self._numbers()):
             await control.approach(self._far_end)
             await control.hover(self._knob)  # which may bring up a tip
@@ -108,7 +123,12 @@ class _Slider:
                 break
             await self._control.drag(self._knob, self._knob._replace(x=x))
             self._x, was = x, value
-            tried[x] = value = await self._value(was)
+            value = await self._value(was)
+            if self._is_in_tree and (value == was or was is None):  # it does tell of a key
+                await self._control.press("left" if x > (left + right) / 2 else "right")
+                value = await self._value(value)
+            tried[x] = value
+            self.has_followed |= value not in (was, None)
             if value is None or math.isclose(value, wanted):
                 return value
             known = sorted((place, each) for place, each in tried.items() if each is not None)
