@@ -2,7 +2,6 @@
 
 import asyncio
 from functools import cached_property, partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from pointsay.control import summaries
@@ -61,8 +60,7 @@ class Services:
 
     @cached_property
     def offline(self) -> OfflineLocator:
-        folder = self.settings.embeddings_folder
-        return OfflineLocator(embeddings_folder=Path(folder).expanduser() if folder else None)
+        return OfflineLocator()
 
     @cached_property
     def tables(self) -> "TableReader":
@@ -108,9 +106,7 @@ class Services:
     def save(self, settings: Settings) -> None:
         """Store new settings and put them into effect."""
         save_settings(settings)
-        before, self.settings = self.settings, settings
-        if before.embeddings_folder != settings.embeddings_folder:
-            vars(self).pop("offline", None)
+        self.settings = settings
         vars(self).pop("locator", None)
         if "controller" in vars(self):
             self.controller.watch_hotkeys(settings.hotkeys)

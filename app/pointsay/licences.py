@@ -13,16 +13,15 @@ GENERATED = Path(__file__).with_name("licences.txt")
 """Written when an installer is built, from what went into it."""
 
 _ICON_CREDITS = Path(__file__).parent / "perception/icons/data/CREDITS.txt"
+_WORD_CREDITS = Path(__file__).parent / "grounding/offline/words/data/CREDITS.txt"
 _OCR_LICENCE = Path(__file__).parent / "perception/ocr/data/LICENCE.txt"
 _LICENCE_FILE = re.compile(r"(licen[cs]e|copying|notice|thirdpartynotices)(?!.*\.pyc?$)", re.IGNORECASE)
 _LOOKED_UP = {
     "pyinstaller": "GPL-2.0-or-later WITH Bootloader-exception",  # its classifier omits the exception
-    "tokenizers": "Apache-2.0",  # its wheel does not say
 }
 _MODELS = """\
 Text: PP-OCRv6 by the PaddlePaddle authors, converted by RapidOCR and changed for Pointsay. Apache-2.0.
-Language: all-MiniLM-L6-v2 by Sentence Transformers, converted by Xenova. Apache-2.0.
-Icons: Pointsay's own model. MIT."""
+Icons and ranking: Pointsay's own models. MIT."""
 
 
 def notices() -> str:
@@ -39,6 +38,7 @@ def describe(libraries: Iterable[metadata.Distribution], more: Iterable[tuple[st
     sections = [
         ("Software", "\n".join(titles)),
         ("Models", f"{_MODELS}\n\n{_ICON_CREDITS.read_text(encoding='utf-8')}"),
+        ("Words", _WORD_CREDITS.read_text(encoding="utf-8")),
         ("PP-OCRv6", _OCR_LICENCE.read_text(encoding="utf-8")),
         *more,
         *zip(titles, map(_texts, ordered), strict=True),

@@ -34,7 +34,7 @@ fresh_root() {
 # in_root [BWRAP OPTIONS] COMMAND...: nothing outlives the command.
 in_root() {
     local name passed_on=()
-    for name in http_proxy https_proxy PIP_CERT PIP_INDEX_URL SSL_CERT_FILE "${!HF_HUB_@}"; do
+    for name in http_proxy https_proxy PIP_CERT PIP_INDEX_URL SSL_CERT_FILE; do
         [ -z "${!name:-}" ] || passed_on+=(--setenv "$name" "${!name}")
     done
     bwrap --bind "$ROOT" / --dev /dev --proc /proc --ro-bind /sys /sys --perms 1777 --tmpfs /dev/shm \

@@ -29,12 +29,13 @@ def modules() -> None:
 
 def models() -> None:
     from pointsay.flows.text_files import decoded
-    from pointsay.grounding.offline import model_files
-    from pointsay.grounding.offline.embeddings import Embedder
+    from pointsay.grounding.offline import OfflineLocator
+    from pointsay.grounding.offline.words.lexicon import lexicon
     from pointsay.perception.ocr import MODELS
     from pointsay.perception.runtime import open_session
 
-    assert Embedder(model_files.in_folder(model_files.BUNDLED))(["save"]).any()
+    OfflineLocator().warm_up()
+    assert "save" in lexicon("de").english("speichern")
     icons = Path(pointsay.__path__[0], "perception/icons/data/icons.onnx")
     assert decoded("Иван Петров".encode("cp1251"), "", "").encoding == "windows-1251"
     for model in (MODELS / "detection.onnx", MODELS / "recognition.onnx", icons):

@@ -5,9 +5,6 @@ from importlib import metadata
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from installers.freezing import MODEL
-from pointsay.grounding.offline import model_files
-
 
 class Entry(NamedTuple):
     """A line of one of PyInstaller's tables."""
@@ -62,8 +59,6 @@ def compiled_modules(library: str) -> list[str]:
 
 def own_data() -> list[Entry]:
     files = {str(file): Path(file.locate()) for file in _own_files() if file.suffix not in (".py", ".pyc")}
-    for path in model_files.in_folder(MODEL):
-        files[f"pointsay/grounding/offline/{model_files.BUNDLED.name}/{path.name}"] = path
     return [Entry(str(PurePath(name)), str(path), "DATA") for name, path in files.items()]
 
 

@@ -1,7 +1,6 @@
-"""From the checkout to a folder that runs without Python: pinned libraries, the model, PyInstaller."""
+"""From the checkout to a folder that runs without Python: pinned libraries and PyInstaller."""
 
 import functools
-import runpy
 import sys
 import venv
 from collections.abc import Callable
@@ -11,7 +10,6 @@ from installers.project import BUILD, HERE, ROOT, BuildError, run
 
 PINNED = HERE / "requirements.txt"
 PYTHON_VERSION = "3.11"
-MODEL = BUILD / "model"
 SELF_CHECK = ("-m", "self_check")
 
 
@@ -37,7 +35,6 @@ def install(*where: str | Path) -> None:
 
 def run_pyinstaller(target: str, python: Callable[..., None]) -> Path:
     """`python` runs the environment's Python in the checkout."""
-    _fetch_model()
     folders = ("--workpath", f"build/{target}/work", "--distpath", f"build/{target}/frozen")
     python("-P", "-m", "PyInstaller", "--noconfirm", "--log-level=WARN", *folders, "packaging/pointsay.spec")
     return BUILD / target / "frozen"
@@ -53,18 +50,6 @@ def pin(*, upgrade: bool) -> None:
     run(_tool("uv"), "pip", "compile", *options, *files, ROOT / "pyproject.toml", HERE / "requirements.in")
 
 
-def _fetch_model() -> None:
-    sys.path.append(str(ROOT / "app"))
-    # Run alone, since its package needs NumPy and this Python may have no libraries.
-    model = runpy.run_path(str(ROOT / "app/pointsay/grounding/offline/model_files.py"))
-    try:
-        model["in_folder"](MODEL)
-    except model["ModelUnavailable"]:
-        names = [file.name for file in model["FILES"]]
-        options = ("--revision", model["REVISION"], "--local-dir", MODEL, "--force-download", "--quiet")
-        run(_tool("hf"), "download", model["REPOSITORY"], *names, *options)
-
-
 def _tool(name: str) -> Path:
     return _program(_tools(), name)
 
@@ -75,7 +60,7 @@ def _tools() -> Path:
     if not _program(folder, "pip").exists():
         venv.create(folder, with_pip=True, symlinks=sys.platform != "win32")
     pip = (_program(folder, "python"), "-m", "pip", "--quiet", "--disable-pip-version-check")
-    run(*pip, "install", "--no-compile", "--constraint", PINNED, "uv", "huggingface-hub")
+    run(*pip, "install", "--no-compile", "--constraint", PINNED, "uv")
     return folder
 
 

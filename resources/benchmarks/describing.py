@@ -28,7 +28,7 @@ def main() -> None:
     outcomes = defaultdict(list)
     for picture, tree, reading in readings_of(targets, options.readings):
         scene, offline = load_scene(picture, elements=tree), OfflineLocator()
-        offline._reader = SimpleNamespace(read=lambda scene, reading=reading: reading)
+        offline.reader = SimpleNamespace(read=lambda scene, skim, reading=reading: reading)
         for point, case in targets[picture].items():
             words = describe(point, scene, offline)
             outcomes[tree].append((words, words and case.is_hit_by(offline.find(words, scene).target.point)))

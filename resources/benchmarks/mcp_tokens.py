@@ -1,6 +1,7 @@
 """What the MCP tools' answers and schemas cost a model, on the corpus's picture and tree of LibreOffice Calc.
 
 Run from the repository's root: python -m resources.benchmarks.mcp_tokens [--show]
+It needs `pip install huggingface-hub tokenizers`.
 """
 
 import argparse

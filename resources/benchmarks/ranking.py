@@ -9,9 +9,8 @@ from copy import deepcopy
 
 from pointsay.evaluation.case_set import load_cases, load_scene
 from pointsay.grounding.offline import OfflineLocator
-from pointsay.grounding.offline.embeddings import EmbeddingModel
-from pointsay.grounding.offline.index import ScreenIndex
 from pointsay.grounding.offline.ranking import rank
+from pointsay.grounding.offline.screen.index import ScreenIndex
 from pointsay.perception.elements import Reading
 from pointsay.screen.geometry import Box
 from resources.benchmarks.reading import SCREENS, Cost, cost, mean, picture, stock_costs
@@ -32,10 +31,9 @@ def repeated(reading: Reading, copies: int) -> Reading:
 
 def growth(readings: dict[str, Reading], descriptions: dict[str, list[str]]) -> tuple[Cost, Cost]:
     """What is remembered of each description is learnt first, so that only work on elements is compared."""
-    embedder = EmbeddingModel(None).load()
     costs: dict[int, list[Cost]] = {1: [], COPIES: []}
     for name, reading in readings.items():
-        indexes = {copies: ScreenIndex(repeated(reading, copies), embedder) for copies in costs}
+        indexes = {copies: ScreenIndex(repeated(reading, copies)) for copies in costs}
         for description in descriptions[name]:
             rank(description, indexes[1])
             for copies, index in indexes.items():
@@ -52,8 +50,6 @@ def main() -> None:
         descriptions[case.picture.stem].append(case.instruction)
     names = sorted(descriptions)[:: max(len(descriptions) // max(options.screens, 1), 1)]
     locator = OfflineLocator()
-    if not locator.fetch_embeddings():
-        print(locator.missing)
     locator.warm_up()
     readings, looks = {}, []
     for name in names:

@@ -1,4 +1,4 @@
-"""Cases turned into what the fit needs: the figures of the likely elements, and which of them are right."""
+"""Cases turned into what the fit needs: the features of the likely elements, and which of them are right."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from pointsay.evaluation.case_set import Case, load_cases
-from pointsay.grounding.offline.evidence import Evidence
-from pointsay.grounding.offline.grid import cell_at_address
-from pointsay.grounding.offline.pointing import aim
+from pointsay.grounding.offline.candidates import aim
+from pointsay.grounding.offline.features.evidence import Evidence
 from pointsay.grounding.offline.ranking import eligible
+from pointsay.grounding.offline.screen.cell_addresses import cell_at_address
 from pointsay.grounding.offline.weights import fitted, tabulate
 from resources.ranker.priors import PRIORS
 
@@ -28,7 +28,7 @@ def training_sets() -> dict[str, list[Case]]:
 
 @dataclass(frozen=True)
 class Example:
-    table: np.ndarray  # rows x figures, padded with zeros
+    table: np.ndarray  # rows x features, padded with zeros
     offset: np.ndarray  # the log of the number of elements that each row stands for
     answers: np.ndarray  # answers x rows: the rows of each thing that is right; none for an absent target
 
@@ -39,15 +39,15 @@ def example(case: Case, readings: list[Evidence]) -> Example | None:
     rows = [(each, number) for each in readings for number in np.flatnonzero(eligible(each))]
     if not rows or cell_at_address(readings[0].description, index):
         return None
-    table = np.concatenate([tabulate(e.figures, NAMES, index.count).T[eligible(e)] for e in readings])
+    table = np.concatenate([tabulate(e.features, NAMES, index.count).T[eligible(e)] for e in readings])
     things = [case] if case.boxes else [replace(case, boxes=(box,)) for box in case.rivals]
     answers = np.array([[_hits(thing, *row) for row in rows] for thing in things], bool).reshape(
         -1, len(rows)
     )
     answers = answers[answers.any(axis=1)]
     # The last fit has a say in which rows are likely, as they are the ones that it has to learn from.
-    last = fitted(embeddings=index.embedder is not None)
-    by_last = [last.scores(tabulate(e.figures, last.names, index.count))[eligible(e)] for e in readings]
+    last = fitted()
+    by_last = [last.scores(tabulate(e.features, last.names, index.count))[eligible(e)] for e in readings]
     score = table @ PRIOR + 2 * np.concatenate(by_last)
     for answer in answers:
         score[np.where(answer, score, -np.inf).argmax()] += 1000

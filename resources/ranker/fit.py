@@ -17,12 +17,11 @@ from tqdm import tqdm
 from pointsay.evaluation.case_set import Case
 from pointsay.evaluation.scoring import CaseScore, Score
 from pointsay.grounding import offline
+from pointsay.grounding.offline.candidates import aim
 from pointsay.grounding.offline.choices import equals_of
-from pointsay.grounding.offline.embeddings import Embedder, EmbeddingModel
-from pointsay.grounding.offline.evidence import Evidence
-from pointsay.grounding.offline.index import ScreenIndex
-from pointsay.grounding.offline.pointing import aim
+from pointsay.grounding.offline.features.evidence import Evidence
 from pointsay.grounding.offline.ranking import gather, judge, weigh
+from pointsay.grounding.offline.screen.index import ScreenIndex
 from pointsay.grounding.offline.weights import FORMAT, Weights
 from pointsay.storage import write_atomic
 from resources.ranker.examples import Example, example, training_sets
@@ -45,14 +44,14 @@ class Trial:
     example: Example | None
 
 
-def trials_of(embedder: Embedder | None, kept: Path | None) -> list[Trial]:
+def trials_of(kept: Path | None) -> list[Trial]:
     cases = defaultdict(list)
     for group, members in training_sets().items():
         for case in members:
             cases[case.picture].append((group, case))
     trials = []
     for picture, tree, reading in tqdm(readings_of(cases, kept), total=2 * len(cases), disable=None):
-        index = ScreenIndex(reading, embedder)
+        index = ScreenIndex(reading)
         for group, case in cases[picture]:
             evidence = gather(case.instruction, index)
             trials.append(Trial(group, case, tree, evidence, example(case, evidence)))
@@ -115,17 +114,11 @@ def main() -> None:
     parser.add_argument("--check", action="store_true", help="only measure, and leave the weights alone")
     parser.add_argument("--readings", type=Path, metavar="FOLDER", help="keep each screen's elements here")
     options = parser.parse_args()
-    model = EmbeddingModel(None)
-    if not model.fetch():
-        raise SystemExit(model.missing)
-    content: dict[str, object] = {"version": FORMAT}
-    for name, embedder in (("with_embeddings", model.load()), ("without_embeddings", None)):
-        trials = trials_of(embedder, options.readings)
-        pairs = left_out(trials)
-        calibration = calibration_for(pairs)
-        print(f"Cross-validated, {name.replace('_', ' ')}")
-        report(outcomes_of(pairs, calibration))
-        content[name] = replace(scores_for(trials), calibration=calibration).to_json()
+    trials = trials_of(options.readings)
+    pairs = left_out(trials)
+    calibration = calibration_for(pairs)
+    report(outcomes_of(pairs, calibration))
+    content = {"version": FORMAT, **replace(scores_for(trials), calibration=calibration).to_json()}
     if not options.check:
         write_atomic(WEIGHTS, f"{json.dumps(content)}\n".encode())
 

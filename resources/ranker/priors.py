@@ -1,6 +1,6 @@
-"""What each figure is expected to be worth before any fitting. The fit is pulled towards these.
+"""What each feature is expected to be worth before any fitting. The fit is pulled towards these.
 
-A figure with a sign here keeps that sign, so that a few odd cases cannot turn evidence on its head.
+A feature with a sign here keeps that sign, so that a few odd cases cannot turn evidence on its head.
 """
 
 PRIORS = {
@@ -69,16 +69,16 @@ PRIORS = {
     "label_substituted": -1.0,
     "goal": 0.5,
     "errand": 0.5,
-    "literal_angle": 0.0,
-    "command_angle": -1.5,
-    "object_angle": -2.5,
-    "counted_angle": -1.0,
-    "grouped_angle": -1.5,
-    "worded_angle": 2.0,
-    "mentioned_angle": -5.0,
+    "literal_interpretation": 0.0,
+    "command_interpretation": -1.5,
+    "object_interpretation": -2.5,
+    "counted_interpretation": -1.0,
+    "grouped_interpretation": -1.5,
+    "worded_interpretation": 2.0,
+    "mentioned_interpretation": -5.0,
     "mentioned_by_name": 2.0,
     "command_not_own": -1.5,
-    "focused_angle": -4.0,
+    "focused_interpretation": -4.0,
     "focused_unnamed": -3.0,
     "cue_control": 1.5,
     "cue_pointed": 1.5,
@@ -95,14 +95,14 @@ PRIORS = {
     "cue_anchor": -2.0,
     "wordy": 0.5,
     "wordy_plain": 0.0,
-    "numbered_angle": 0.0,
+    "numbered_interpretation": 0.0,
     "titled_not_written": -1.5,
     "titled_glyph": -1.5,
     "titled_missing": -0.7,
     "label_not_written": -0.5,
     "label_tail_missing": -0.5,
     "length": 0.0,
-    # Sentence embeddings
+    # Meanings of words
     "meaning": 1.0,
     "head_meaning": 0.5,
     "meaning_unsaid": 1.5,

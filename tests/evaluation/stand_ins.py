@@ -36,16 +36,11 @@ def saying(replies, otherwise=HIT):
 class Offline:
     """It finds whatever begins with "seen"."""
 
-    missing = ""
-
     def __init__(self, **_):
         self.scenes = []
 
     def warm_up(self):
         pass
-
-    def fetch_embeddings(self):
-        return True
 
     def read(self, scene):
         return Reading((), scene.frame.box)

@@ -8,8 +8,8 @@ from pointsay.perception.icons.concepts import DATA
 from resources.icon_model.labels import common_concepts
 
 
-def fit(phrase, label, vector=None):
-    return vocabulary().affinity(phrase, vector)[vocabulary().labels.index(label)]
+def fit(phrase, label, alike=None):
+    return vocabulary().affinity(phrase, alike)[vocabulary().labels.index(label)]
 
 
 @pytest.mark.parametrize(
@@ -61,10 +61,10 @@ def test_words_that_name_no_icon_fit_nothing():
     assert not vocabulary().affinity("quarterly zygote").any()
 
 
-def test_an_embedding_adds_wording_that_the_vocabulary_lacks():
-    vector = np.load(DATA / "phrases.npy")[vocabulary().phrases.index("delete")].astype(np.float32)
-    assert fit("löschen", "trash can") == 0
-    assert fit("löschen", "trash can", vector / np.linalg.norm(vector)) > 0.8
+def test_a_like_meaning_adds_wording_that_the_vocabulary_lacks():
+    alike = np.array([phrase == "delete" for phrase in vocabulary().phrases], np.float32)
+    assert fit("obliterate", "trash can") == 0
+    assert fit("obliterate", "trash can", alike) > 0.8
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)
@@ -78,5 +78,4 @@ def test_the_shipped_files_follow_the_concept_table_and_are_small():
     concepts = common_concepts()
     assert vocabulary().labels[: len(concepts)] == tuple(concept.label for concept in concepts)
     assert {phrase for concept in concepts for phrase in concept.phrases} <= set(vocabulary().phrases)
-    assert len(np.load(DATA / "phrases.npy")) == len(vocabulary().phrases)
     assert sum(path.stat().st_size for path in DATA.iterdir()) < 5_000_000

@@ -59,7 +59,7 @@ class Screen:
 def locator_of(screen):
     """A locator that reads `screen` in the scene that comes with it."""
     offline, reading = OfflineLocator(), screen.reading()
-    offline._reader = SimpleNamespace(read=lambda scene: reading)
+    offline.reader = SimpleNamespace(read=lambda scene, skim: reading)
     return offline, Scene(Frame(Image.new("RGB", screen.box[2:])))
 
 

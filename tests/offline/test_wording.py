@@ -2,8 +2,6 @@
 
 import pytest
 
-from pointsay.grounding.offline.index import ScreenIndex
-from pointsay.grounding.offline.ranking import rank
 from pointsay.perception.elements import Role
 from tests.offline.screens import Screen, editor, form, invoices, other_scripts
 
@@ -22,6 +20,10 @@ WORDINGS = {
         (form, "Open the Country drop-down so that a different country can be chosen.", "Country"),
         (invoices, "Remove invoice 1044 by clicking the Delete button in its row.", "delete 1044"),
         (editor, "Print the document using the printer icon in the main toolbar.", "printer"),
+    ],
+    "careless": [
+        (form, "click the 'Cancel'button", "Cancel"),
+        (form, 'Input under "Billing address" labeled "Postcode"', "billing postcode"),
     ],
     "role": [(form, "the dropdown", "Country"), (invoices, "the Customer column header", "Customer")],
     "label": [
@@ -120,9 +122,26 @@ def test_a_value_in_a_field_does_not_outrank_a_button(look):
     assert look("Save", screen).target.box == screen.named["Save"].box
 
 
-def test_embeddings_bring_up_what_no_word_list_would(embedder):
+def test_meanings_bring_up_what_no_word_list_would(look):
     screen = Screen()
     for place, name in enumerate(("Mortgages", "Recipes", "Vaccinations", "Gardening")):
         screen.text(name, 40, 100 + 30 * place, Role.LINK)
-    result = rank("I want to cook something for dinner", ScreenIndex(screen.reading(), embedder))
+    result = look("I want to cook something for dinner", screen)
     assert result.candidates[0].label == "Recipes"
+
+
+def test_a_label_on_two_lines_is_one_label(look):
+    screen = Screen()
+    upper = screen.text("Remove", 116, 100)
+    screen.text("Data", 220, 100)
+    lower = screen.text("Duplicates Validation", 100, 117)
+    screen.button("Remove all", 600, 400)
+    point = look("Remove Duplicates", screen).target.point
+    assert upper.box.contains(point) or lower.words[0].box.contains(point)
+
+
+def test_a_label_that_is_cut_short_has_the_rest_of_its_words(look):
+    screen = editor()
+    item = screen.text("Quarterly rep…", 40, 500, Role.ITEM)
+    assert item.box.contains(look('"Quarterly report draft"', screen).target.point)
+    assert look('"Quarterly budget"', screen).status == "not_found"

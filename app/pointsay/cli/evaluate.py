@@ -88,8 +88,6 @@ def run(args: argparse.Namespace) -> int:
         for destination in dict.fromkeys(each.connection.destination for each in chosen if each.connection):
             if destination:
                 say(f"Sending the set's pictures to {destination}.")
-        if any(each.uses_offline for each in chosen) and not services.offline.fetch_embeddings():
-            standings.notes.append(services.offline.missing)
         asyncio.run(_watch(batch, cases))
     if not standings.answers:
         raise BadInput(f"{args.cases} has no case that can be scored. Add or mend one, then try again.")

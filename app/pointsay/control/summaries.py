@@ -88,6 +88,8 @@ def doubt(description: str, result: Result) -> str:
         return result.note
     if result.details.get(DOUBT):  # its note names the closest
         return f'"{wanted}" is not on the screen.'
+    if script := result.details.get("unread_script"):
+        return f'"{wanted}" could not be looked for: {script} text cannot be read on this screen.'
     closest = [name_of(each) for each in result.candidates[:3] if each.label]
     return f'"{wanted}" is not on the screen.' + (f" Closest: {', '.join(closest)}." if closest else "")
 

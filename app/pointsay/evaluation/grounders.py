@@ -58,7 +58,7 @@ class GrounderEntry:
 
     def conditions(self) -> str:
         """Whatever its answers depend on, besides the question. This blocks."""
-        offline = self.uses_offline and (__version__, not self.services.offline.missing)
+        offline = self.uses_offline and __version__
         model = self.connection and load_calibration(self.connection.api_base, self.connection.model)
         zoom = self.connection and self.services.settings.model.zoom
         return key_of(offline, model, zoom, *["unwatched"] * self.unwatched)

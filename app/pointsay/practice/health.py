@@ -1,13 +1,11 @@
 """What works on this machine, tried for real: for `pointsay doctor` and its page in the window."""
 
-import asyncio
 from collections.abc import AsyncIterator
 
 from pointsay.bootstrap import Services
 from pointsay.control.log import ActionLog
 from pointsay.desktop.checks import Check, attempt, failure
 from pointsay.errors import PointsayError, Stopped
-from pointsay.grounding.offline import OfflineLocator
 from pointsay.practice.window import STEPS, practising, try_steps
 from pointsay.settings import load_settings, settings_path
 
@@ -23,16 +21,9 @@ def stored_files() -> list[Check]:
     return [attempt("Settings", settings), attempt("Action log", log)]
 
 
-def language_model(offline: OfflineLocator) -> Check:
-    if offline.fetch_embeddings():
-        return Check("Language model", True, "In use", required=False)
-    return failure("Language model", PointsayError(offline.missing), required=False)
-
-
 async def trial(services: Services) -> AsyncIterator[Check]:
     """Opens the practice window, and clicks and types in it."""
-    controller, offline = services.controller, services.offline
-    yield await asyncio.to_thread(language_model, offline)
+    controller = services.controller
     try:
         async with practising(controller) as practice, controller.scene_capture.own_windows_hidden("act"):
             async for _ in try_steps(services, practice):

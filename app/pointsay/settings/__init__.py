@@ -17,7 +17,7 @@ class Settings(Section):
     hotkeys: HotkeySettings = Field(default_factory=HotkeySettings)
     model: ModelSettings = Field(default_factory=ModelSettings)
     agent: AgentSettings = Field(default_factory=AgentSettings)
-    embeddings_folder: str = ""
+    embeddings_folder: str = ""  # unused, and kept so that older settings open whole
 
 
 def settings_path() -> Path:

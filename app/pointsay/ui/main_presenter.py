@@ -3,7 +3,6 @@
 import asyncio
 import importlib
 import os
-import threading
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -179,15 +178,5 @@ class MainPresenter:
         await runs.keep()
 
     async def _warm_up(self) -> None:
-        offline, loop = self.context.services.offline, asyncio.get_running_loop()
-        await asyncio.to_thread(offline.warm_up)
+        await asyncio.to_thread(self.context.services.offline.warm_up)
         tuning.spare_what_is_loaded()
-
-        def progress(done: int, total: int) -> None:
-            text = (
-                f"Fetching the language model, once: {done / max(total, 1):.0%}. You can go ahead meanwhile."
-            )
-            loop.call_soon_threadsafe(self.context.tell, text if done < total else "")
-
-        # Not the loop's own pool: closing the window waits for that, and must not wait for a download.
-        threading.Thread(target=offline.fetch_embeddings, args=(progress,), daemon=True).start()

@@ -3,9 +3,9 @@
 Other packages use the names here, and none of the modules behind them.
 """
 
-from pointsay.grounding.offline.description import Description
 from pointsay.grounding.offline.locator import OfflineLocator
-from pointsay.grounding.offline.parser import parse_description
-from pointsay.grounding.offline.text import stem, words_of
+from pointsay.grounding.offline.parsing.description import Description
+from pointsay.grounding.offline.parsing.parser import parse_description
+from pointsay.grounding.offline.words.text import stem, words_of
 
 __all__ = ["Description", "OfflineLocator", "parse_description", "stem", "words_of"]

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pointsay.grounding.offline import nouns
-from pointsay.grounding.offline.evidence import Evidence
-from pointsay.grounding.offline.index import Scores, is_worded
-from pointsay.grounding.offline.pointing import label_of
-from pointsay.grounding.offline.text import words_of
+from pointsay.grounding.offline.candidates import label_of
+from pointsay.grounding.offline.features.evidence import Evidence
+from pointsay.grounding.offline.parsing import nouns
+from pointsay.grounding.offline.screen.index import Scores, is_worded
+from pointsay.grounding.offline.words.text import words_of
 from pointsay.perception.elements import Element, Role, State
 
 _CONSIDERED = 30
@@ -31,17 +31,17 @@ class Choice:
         return self.evidence.index.elements[self.number]
 
 
-def choices_of(readings: Sequence[Evidence], scores: Scores) -> tuple[list[Choice], float]:
+def choices_of(ways: Sequence[Evidence], scores: Scores) -> tuple[list[Choice], float]:
     """The likeliest things, best first, and the chance that what is meant is not there.
 
-    `scores` is readings x elements. Elements that are one thing to a person pool their chances.
+    `scores` is ways x elements. Elements that are one thing to a person pool their chances.
     """
     ceiling = max(scores.max(), 0)
     odds, absent = np.exp(scores - ceiling).sum(axis=0), np.exp(-ceiling)
     chances = odds / (odds.sum() + absent)
     choices: list[Choice] = []
     for number in np.argsort(-chances, kind="stable")[:_CONSIDERED]:
-        choice = Choice(int(number), readings[int(scores[:, number].argmax())], float(chances[number]))
+        choice = Choice(int(number), ways[int(scores[:, number].argmax())], float(chances[number]))
         same = next((each for each in choices if _is_same_thing(each, choice)), None)
         if same is None:
             choices.append(choice)

@@ -1,19 +1,19 @@
 """The offline locator: read a scene once, then answer any number of descriptions of it."""
 
 import asyncio
-import dataclasses
 import threading
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from pointsay.grounding.offline.embeddings import EmbeddingModel
-from pointsay.grounding.offline.index import ScreenIndex
-from pointsay.grounding.offline.model_files import Progress
+import numpy as np
+
 from pointsay.grounding.offline.ranking import rank
+from pointsay.grounding.offline.screen.index import ScreenIndex
 from pointsay.grounding.offline.skimming import is_settled, names_control
 from pointsay.grounding.result import Result, checked_description
 from pointsay.perception.cancelling import read_in_thread
-from pointsay.perception.elements import Reading
+from pointsay.perception.elements import Element, Reading, Role
+from pointsay.perception.icons import vocabulary
 from pointsay.perception.reader import Reader
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box
@@ -24,29 +24,20 @@ from pointsay.screen.scene import Scene
 class OfflineLocator:
     """Finds things by their text, look and place. It may be used from several threads.
 
-    The sentence embedding model is taken from `embeddings_folder`, or else from the model hub on first
-    use. The locator works without it, and each result's `note` then says so.
+    All that it needs comes with the package. `embeddings_folder` is accepted for older programs, and ignored.
     """
 
     def __init__(self, embeddings_folder: Path | None = None) -> None:
         self.reader = Reader()
-        self._model = EmbeddingModel(Path(embeddings_folder) if embeddings_folder else None)
         self._indexes: WeakKeyDictionary[Scene, ScreenIndex] = WeakKeyDictionary()
         self._reading = threading.Lock()
 
-    @property
-    def missing(self) -> str:
-        """A sentence on why the embedding model is not in use, or "" when it is."""
-        return self._model.missing
-
-    def fetch_embeddings(self, progress: Progress | None = None) -> bool:
-        """Download the embedding model if need be, and say whether it is now in use. This blocks."""
-        return self._model.fetch(progress)
-
     def warm_up(self) -> None:
-        """Load the models that are on this machine, so that the first look is as quick as the next."""
+        """Load the models, so that the first look is as quick as the next."""
         self.reader.warm_up()
-        rank("warm up", ScreenIndex(Reading((), Box(0, 0, 1, 1)), self._model.load()))
+        box = Box(0, 0, 20, 20)
+        icon = Element(box, Role.ICON, icon=np.zeros(len(vocabulary().labels), np.float32))
+        rank("warm up", ScreenIndex(Reading((icon,), box)))
 
     def read(self, scene: Scene) -> Reading:
         """The elements of `scene`. They are kept for as long as the scene is. This blocks."""
@@ -59,9 +50,7 @@ class OfflineLocator:
     def find(self, description: str, scene: Scene) -> Result:
         """Find `description`. This blocks, but only for milliseconds once the scene has been read."""
         description = checked_description(description)
-        self._model.fetch_on_first_use()
-        result = rank(description, self._index_for(description, scene))
-        return dataclasses.replace(result, note=f"{result.note} {self.missing}".strip())
+        return rank(description, self._index_for(description, scene))
 
     async def locate(self, description: str, scene: Scene) -> Result:
         return await read_in_thread(self.find, description, scene)
@@ -88,14 +77,11 @@ class OfflineLocator:
         return index if is_enough else self._index(scene)
 
     def _index(self, scene: Scene, *, skim: bool = False) -> ScreenIndex:
-        embedder = self._model.load()
         index = self._indexes.get(scene)
-        if index and index.embedder is embedder and (skim or index.reading.is_whole):
+        if index and (skim or index.reading.is_whole):
             return index  # without waiting for another scene that is being read
         with self._reading:
             index = self._indexes.get(scene)
-            index = index if index and (skim or index.reading.is_whole) else None
-            if not index or index.embedder is not embedder:
-                reading = index.reading if index else self.reader.read(scene, skim=skim)
-                index = self._indexes[scene] = ScreenIndex(reading, embedder)
+            if not (index and (skim or index.reading.is_whole)):
+                index = self._indexes[scene] = ScreenIndex(self.reader.read(scene, skim=skim))
             return index

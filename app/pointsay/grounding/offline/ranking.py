@@ -1,17 +1,20 @@
 """From a description and the elements of a screen to a result. Nothing else goes into it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from pointsay.grounding.offline.candidates import candidate, is_translated
 from pointsay.grounding.offline.choices import Choice, choices_of, equals_of
-from pointsay.grounding.offline.description import Angle
-from pointsay.grounding.offline.evidence import Evidence
-from pointsay.grounding.offline.grid import cell_at_address
-from pointsay.grounding.offline.index import Mask, Scores, ScreenIndex
-from pointsay.grounding.offline.parser import parse
-from pointsay.grounding.offline.pointing import candidate
+from pointsay.grounding.offline.features.evidence import Evidence
+from pointsay.grounding.offline.parsing.description import Interpretation
+from pointsay.grounding.offline.parsing.parser import parse
+from pointsay.grounding.offline.screen.cell_addresses import cell_at_address
+from pointsay.grounding.offline.screen.index import Mask, Scores, ScreenIndex
+from pointsay.grounding.offline.translation.descriptions import translate
 from pointsay.grounding.offline.weights import Weights, fitted, tabulate
+from pointsay.grounding.offline.words.text import unread_script
 from pointsay.grounding.result import Result, Status
 
 MAX_CANDIDATES = 9
@@ -39,51 +42,62 @@ SIGNS = (
     "label_not_written",
     "wordy",
 )
-"""The best choice's figures that, with its lead over the rest, say how far to trust it."""
+"""The best choice's features that, with its lead over the rest, say how far to trust it."""
 
 
 def rank(description: str, index: ScreenIndex) -> Result:
-    if not index.count:
-        return Result("not_found")
-    return judge(gather(description, index), fitted(embeddings=index.embedder is not None))
+    result = judge(gather(description, index), fitted()) if index.count else Result("not_found")
+    if result.status != "found" and not index.from_tree.any() and (script := unread_script(description)):
+        note = (
+            f"{script} text cannot be read from pixels, and this program does not report its controls. "
+            "Describe it by its look or its place, or connect a vision model."
+        )
+        return replace(result, status="not_found", note=note, details={"unread_script": script})
+    return result
 
 
 def gather(description: str, index: ScreenIndex) -> list[Evidence]:
     """The evidence for each way of taking the description."""
-    return [Evidence(each, index) for each in parse(description, index.names.labels)]
+    translation = translate(description, index.names.labels)
+    ways = parse(translation.text if translation else description, index.names.labels)
+    if translation:
+        ways = [
+            replace(way, english=translation.text, translated=translation.names_translated) for way in ways
+        ]
+    return [Evidence(way, index) for way in ways]
 
 
 def eligible(evidence: Evidence) -> Mask:
     """Taking words as a label is fair only to an element that has such a label."""
     description, found = evidence.description, evidence.match
-    if description.angle is Angle.WORDED:
+    if description.interpretation is Interpretation.WORDED:
         return np.asarray(
             found.literal[[term.quoted for term in description.terms]].max(axis=0, initial=0) > 0.8
         )
-    if description.angle not in (Angle.LITERAL, Angle.MENTIONED):
+    if description.interpretation not in (Interpretation.LITERAL, Interpretation.MENTIONED):
         return np.ones(evidence.index.count, bool)
     named = [row for row, term in enumerate(description.target.terms) if term.weight]
     has_all: Mask = found.literal[named].min(axis=0, initial=1) > 0.6
-    return has_all & (found.recall > 0.6) if description.angle is Angle.LITERAL else has_all
+    return has_all & (found.recall > 0.6) if description.interpretation is Interpretation.LITERAL else has_all
 
 
-def weigh(readings: Sequence[Evidence], weights: Weights) -> tuple[list[Choice], Scores]:
+def weigh(ways: Sequence[Evidence], weights: Weights) -> tuple[list[Choice], Scores]:
     """The likeliest things, and the signs of whether the first of them is right."""
-    count = readings[0].index.count
-    scores = np.array([weights.scores(tabulate(each.figures, weights.names, count)) for each in readings])
-    scores -= _NEAR_MISS * np.array([each.lacks_exact for each in readings])
-    allowed = np.array([eligible(each) for each in readings])
-    choices, absent = choices_of(readings, np.where(allowed, scores, -np.inf))
+    count = ways[0].index.count
+    scores = np.array([weights.scores(tabulate(each.features, weights.names, count)) for each in ways])
+    scores -= _NEAR_MISS * np.array([each.lacks_exact for each in ways])
+    allowed = np.array([eligible(each) for each in ways])
+    choices, absent = choices_of(ways, np.where(allowed, scores, -np.inf))
     best, second = choices[0], choices[1].chance if len(choices) > 1 else 0.0
     leads = np.log((best.chance + 1e-3) / (np.array([1 - best.chance, second, absent]) + 3e-3))
-    figures = tabulate(best.evidence.figures, SIGNS, count)[:, best.number]
-    return choices, np.concatenate([[1], leads, figures])
+    features = tabulate(best.evidence.features, SIGNS, count)[:, best.number]
+    return choices, np.concatenate([[1], leads, features])
 
 
-def judge(readings: Sequence[Evidence], weights: Weights) -> Result:
-    if cell := cell_at_address(readings[0].description, readings[0].index):
+def judge(ways: Sequence[Evidence], weights: Weights) -> Result:
+    if cell := cell_at_address(ways[0].description, ways[0].index):
         return Result("found", (cell,))
-    choices, signs = weigh(readings, weights)
+    choices, signs = weigh(ways, weights)
     best, trust = choices[0], weights.trust(signs)
     status = _status(choices, trust)
     if status == "found":  # the others share what is left
@@ -92,7 +106,12 @@ def judge(readings: Sequence[Evidence], weights: Weights) -> Result:
     else:
         chances = [each.chance * min(FOUND / max(best.chance, 1e-6), 1) for each in choices]
     shown = zip(choices[:MAX_CANDIDATES], chances, strict=False)
-    return Result(status, tuple(candidate(each.number, each.evidence, chance) for each, chance in shown))
+    candidates = tuple(candidate(each.number, each.evidence, chance) for each, chance in shown)
+    details = {
+        "english": best.evidence.description.english,
+        "translated": is_translated(best.number, best.evidence),
+    }
+    return Result(status, candidates, details={name: value for name, value in details.items() if value})
 
 
 def _status(choices: Sequence[Choice], trust: float) -> Status:

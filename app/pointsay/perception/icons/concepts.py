@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +21,7 @@ TEXT, JUNK = "text", "junk"
 _OBJECT_WEIGHT = 0.3
 _TYPO_DISCOUNT = 0.85
 _SURE_ENOUGH = 0.4  # to show a label to a person
-# Sentence embeddings: unrelated phrases are less alike than the first figure, synonyms reach the second.
+# Unrelated phrases are less alike than the first figure, synonyms reach the second.
 _UNRELATED, _SYNONYM = 0.45, 0.85
 _RIVAL_GAP = 0.08  # a phrase this much less alike than the nearest one counts about a third as much
 
@@ -59,17 +59,17 @@ class Vocabulary:
         best = int(row.argmax())
         return self.labels[best] if row[best] >= _SURE_ENOUGH and self._concepts[best] else ""
 
-    def affinity(self, phrase: str, vector: NDArray[np.float32] | None = None) -> Weights:
+    def affinity(self, phrase: str, alike: NDArray[np.float32] | None = None) -> Weights:
         """How well a phrase names each concept, by look or by function, from 0 to 1.
 
-        `vector`, the phrase's unit all-MiniLM-L6-v2 embedding, adds wording that the vocabulary lacks.
+        `alike`, the cosine of its meaning with that of each of `phrases`, adds wording that the vocabulary lacks.
         """
         # "Open file" names an icon as it stands; "open settings" does better without its verb.
         literal = max(self._literal(phrase), self._literal(without_errand(phrase)), key=np.ndarray.max)
-        if vector is None:
+        if alike is None:
             return literal
-        # Opposites are near each other as embeddings, so these yield to words that were recognised.
-        scores: Weights = np.maximum(literal, self._paraphrased(vector) * (0.9 - 0.6 * literal.max()))
+        # Opposites are alike in meaning, so these yield to words that were recognised.
+        scores: Weights = np.maximum(literal, self._paraphrased(alike) * (0.9 - 0.6 * literal.max()))
         return scores
 
     def _literal(self, phrase: str) -> Weights:
@@ -98,19 +98,12 @@ class Vocabulary:
         near = process.extractOne(word, self._long_words, scorer=OSA.distance, score_cutoff=slips)
         return near[0] if near and near[0][0] == word[0] else word
 
-    def _paraphrased(self, vector: NDArray[np.float32]) -> Weights:
-        alike = self._vectors @ vector
+    def _paraphrased(self, alike: NDArray[np.float32]) -> Weights:
         closeness = np.clip((alike - _UNRELATED) / (_SYNONYM - _UNRELATED), 0, 1)
         closeness *= np.exp((alike - alike.max()) / _RIVAL_GAP)
         scores = np.zeros(len(self.labels), np.float32)
         np.maximum.at(scores, self._pair_concepts, closeness[self._pair_phrases] * self._pair_fits)
         return scores
-
-    @cached_property
-    def _vectors(self) -> NDArray[np.float32]:
-        vectors: NDArray[np.float32] = np.load(DATA / "phrases.npy").astype(np.float32)
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        return vectors
 
 
 def _weight(words: frozenset[str]) -> float:

@@ -1,0 +1,1 @@
+"""The numbers about each element that the network is given."""

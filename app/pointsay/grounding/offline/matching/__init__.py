@@ -1,0 +1,1 @@
+"""How far the words, kinds, looks and places that were said are true of each element."""

@@ -1,0 +1,1 @@
+"""A reading, arranged for searching."""
