@@ -77,6 +77,7 @@ VALUES = {
         ("repeat twice: click A, then click B", "A B A B"),
         ("repeat until Approve shows: click A", ""),
         ("if Approve shows, click A, then skip this row", "A"),
+        ("if {code} is not <none>, click Otherwise continue", "Otherwise continue"),
         ("Repeat password", "Repeat password"),
     ],
 )

@@ -2,17 +2,18 @@
 
 import csv
 import datetime
+import sys
 from dataclasses import replace
 
 import pytest
 
 from pointsay.flows import flow_store
 from pointsay.flows.scheduling import scheduler
-from pointsay.flows.scheduling.schedules import load_schedules, set_schedule
+from pointsay.flows.scheduling.schedules import Schedule, load_schedules, set_schedule
 from pointsay.ui.flows import countdown, scheduled_runs
 from tests.flows.ledger import open_ledger, saved
 from tests.support.app import SLOW, click
-from tests.support.waiting import until
+from tests.support.waiting import until, wait_until
 
 FLOW = """version: 2
 name: Customers
@@ -77,3 +78,18 @@ async def test_a_scheduled_run_enters_the_good_rows_and_tells_of_the_bad(
     assert (folder / "report.html").read_text(encoding="utf-8").count("data:image") == len(bad)
     with (folder / "results.csv").open(encoding="utf-8-sig") as file:
         assert [at for at, row in enumerate(csv.DictReader(file)) if row["Outcome"] == "failed"] == bad
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(600)
+def test_started_in_the_tray_it_shows_no_window_and_notes_what_was_missed(desk, tmp_path):
+    def own():
+        return [window for window in desk.windows() if window.own]
+
+    flow, due = tmp_path / "flow.yaml", datetime.datetime.now() - datetime.timedelta(hours=3)
+    set_schedule(flow, Schedule(flow, "Orders", due.time(), datetime.datetime.min, date=due.date()))
+    desk.start(sys.executable, "-m", "pointsay", "--tray")
+    wait_until(lambda: "Missed: Pointsay was not running" in load_schedules()[0].result, 3 * SLOW)
+    assert not own()
+    desk.start(sys.executable, "-m", "pointsay")
+    wait_until(own, 2 * SLOW)

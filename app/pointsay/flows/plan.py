@@ -27,7 +27,6 @@ from pointsay.flows.variables import (
     name_in,
     names_in,
     today,
-    value_of,
 )
 from pointsay.grounding.result import MAX_DESCRIPTION
 from pointsay.language.step import MASK, Step
@@ -235,7 +234,7 @@ def _masked_problem(flow: Flow, values: Values, error: BadInput) -> str:
 def _check_operation(operation: Operation, values: Values, where: str) -> None:
     number = operation.step
     for part in parts_of(operation.statement):
-        for words in descriptions(part):
+        for words in (words for words in descriptions(part) if "{" in words):
             if empty := [name for name in names_in(words) if not values[key_of(name)].strip()]:
                 raise _Worded(
                     f"{where}{{{empty[0]}}} is empty, and step {number} has to find it on the screen. "
@@ -246,8 +245,8 @@ def _check_operation(operation: Operation, values: Values, where: str) -> None:
         if isinstance(part, Repeat) and (times := filled(part.times, values)) != UNKNOWN:
             times_in(times)
         if isinstance(part, Step):
-            for piece in pieces(part):
-                value_of(piece, values)
+            for text in (part.expected or "", *part.values):
+                filled(text, values)
             _check_text(part, values, f"{where}Step {number}")
 
 

@@ -1,6 +1,7 @@
 """`{name}` and `{name:format}` in the text and descriptions of a step. `{{` and `}}` are plain braces."""
 
 import datetime
+import functools
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -25,6 +26,7 @@ _FORMATTED = re.compile(
 _QUOTES = re.compile('["“”«»`]')
 
 
+@functools.lru_cache(maxsize=4096)  # a sheet's every row asks for the same few
 def key_of(name: str) -> str:
     """What `First name`, ` first_name ` and `FIRST-NAME:` have in common."""
     name = unicodedata.normalize("NFKC", name).casefold()
@@ -41,6 +43,7 @@ def pieces_in(template: str) -> list[str]:
     return [found[1].strip() for found in _PIECE.finditer(template) if found[1] and found[1].strip()]
 
 
+@functools.lru_cache(maxsize=4096)
 def name_in(piece: str) -> str:
     found = _FORMATTED.fullmatch(piece)
     return (found[1] or found[5]).strip() if found else piece
@@ -53,8 +56,8 @@ def today(dates: str) -> Quantity:
 
 def value_of(piece: str, values: Values) -> str:
     piece = piece.strip()
-    value, found = values[key_of(name_in(piece))], _FORMATTED.fullmatch(piece)
-    if not found or isinstance(value, Unknown):
+    value = values[key_of(name := name_in(piece))]
+    if name == piece or isinstance(value, Unknown) or not (found := _FORMATTED.fullmatch(piece)):
         return value
     form = found[4] or found[6]
     if found[4] and not re.fullmatch(DATE_FORMAT, form):

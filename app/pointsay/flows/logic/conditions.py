@@ -225,7 +225,7 @@ def _comparison(words: str) -> IfValue | None:
                 if len(found[1].split(" or ")) == 1 and _is_value(others[0]):
                     return IfValue("", others, negated, relation)
             elif not is_text and re.search(
-                rf"(?i)\bthan\b|^(?:between|one of|at (?:least|most)) |^{_SIGNS}|\d or (?:more|less)$",
+                rf"(?i)\bthan\b|^(?:between|one of|at (?:least|most)) |^{_SIGNS}+ ?[\d{{]|\d or (?:more|less)$",
                 found[1],
             ):
                 raise BadInput(

@@ -72,6 +72,8 @@ def reachable(program: Program, values: Values, decimal: str, dates: str) -> Ite
             continue
         yield operation
         match operation.statement:
+            case Clause():
+                ahead.add(at + 1)
             case If(condition):
                 holds = decided(condition, values, decimal, dates)
                 ahead |= (
@@ -81,8 +83,6 @@ def reachable(program: Program, values: Values, decimal: str, dates: str) -> Ite
                 ahead |= {at + 1, operation.other}
             case None:
                 ahead.add(operation.other)
-            case Clause():
-                ahead.add(at + 1)
 
 
 class Cursor:

@@ -25,7 +25,9 @@ _TIMES = rf"(\d+|\{{{NAME}\}}|{'|'.join(_COUNTS)})(?: times?|(?<=ce))"
 _LIMIT = rf",? \(?(?:but )?(?:at most|up to|no more than) {_TIMES}\)?"
 _JOINT = r"(?:,(?!\d)|:(?=\s|\Z))\s*(?:then,? )?| then "
 _THEN = r"[,;.]? (?:and )?then,? "
-_OTHERWISE = r"(?:[,;.] (?:or )?(?:otherwise|else|if not(?=[,:]))| otherwise| or else)(?:[,:] *| +)(?=\S)"
+_OTHERWISE = (
+    r"(?:[,;.] (?:or )?(?:otherwise|else|if not(?=[,:]))|(?-i: otherwise| or else))(?:[,:] *| +)(?=\S)"
+)
 _SKIP = r"(?:skip|leave out) (?:(?:the rest of )?(?:this|the) )?(?:row|record)\.?"
 _OPENING = rf"(?:only )?(?:if|unless) |repeat (?:{_TIMES}|until |while )|{_SKIP}"
 _ASKING = r"(?:please )?(?:check|see|verify|test|look|find out|ask|tell me)(?: to see)?"
