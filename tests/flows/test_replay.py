@@ -87,6 +87,8 @@ async def test_with_a_control_removed_it_halts_and_clicks_nothing(desk, services
     other = open_ledger(desk, "qt", at=(1000, 100))
     form = open_ledger(desk, "qt")
 
+    form.ask("extend", 'form.controls["list"].clear()')  # or each absent target is looked for in all its rows
+
     def remove_save():
         form.hide("save")
         form.clear_events()

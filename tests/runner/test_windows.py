@@ -116,6 +116,7 @@ async def test_a_program_is_launched_by_its_name_and_never_by_a_value(desk, do, 
         assert TITLE not in [each.title for each in desk.windows()]
 
 
+@pytest.mark.slow
 async def test_the_control_decides_what_open_does_and_keys_are_held_for_a_click(desk, do):
     form = desk.launch("qt")
     form.ask(

@@ -12,7 +12,7 @@ _FARTHEST = 30  # lines of text, from a caption to its control
 
 def outline_beside(pixels: Pixels, caption: Box, within: Box, texts: list[Box], unit: float) -> Box | None:
     """The first shape that is no text, to the right of `caption` or else just under it."""
-    boxes = _outlines(pixels, caption, within, unit)
+    boxes = _outlines(pixels, caption, within, unit, is_text=True)
     boxes = [box for box in boxes if not box.contains(caption.centre)]
     line = Box(caption.right, caption.top, caption.right + round(_FARTHEST * unit), caption.bottom)
     beneath = Box(
@@ -44,11 +44,14 @@ def outline_around(pixels: Pixels, part: Box, within: Box, unit: float) -> Box |
     )
 
 
-def _outlines(pixels: Pixels, caption: Box, within: Box, unit: float) -> list[Box]:
+def _outlines(pixels: Pixels, caption: Box, within: Box, unit: float, *, is_text: bool = False) -> list[Box]:
     """Of all that differs from the paper round `caption`."""
     paper = np.median(crop(pixels, caption.grown(2).intersection(within) or caption).reshape(-1, 3), axis=0)
     patch = crop(pixels, within)
     ink = cv2.absdiff(patch, np.full_like(patch, paper.astype(np.uint8))).max(axis=2) > _INK
+    if is_text:  # the tails of its letters may touch the outline under it
+        left, top, right, bottom = caption.moved(-within.left, -within.top)
+        ink[max(top, 0) : max(bottom, 0), max(left, 0) : max(right, 0)] = False
     joined = cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_CLOSE, np.ones((2, 2), np.uint8))
     return [
         Box(x, y, x + width, y + height).moved(within.left, within.top)

@@ -18,7 +18,7 @@ from pointsay.language.step import Step, quoted
 from pointsay.perception.elements import Element, Role, Source
 from pointsay.runner.attempt import Attempt
 from pointsay.runner.step_result import Done, Halt, doubt_in
-from pointsay.screen.comparing import changed_content
+from pointsay.screen.comparing import changed_content, changed_pixels
 from pointsay.screen.geometry import Box
 from pointsay.screen.scene import Scene, Window
 from pointsay.screen.stacking import open_menus, window_of
@@ -85,7 +85,8 @@ class _NewItems:
             each
             for each in worded
             if not any(each.box.intersection(was.box) and _label(was) == _label(each) for was in old)
-            if changed_content(self.before.frame, scene.frame, each.box)
+            if (box := each.box.intersection(self.before.frame.box))
+            if changed_pixels(self.before.frame, scene.frame, box, level=60).any()
         ]
 
 

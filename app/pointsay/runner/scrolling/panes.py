@@ -55,7 +55,8 @@ def inner_panes(reading: Reading, area: Box) -> list[Pane]:
     boxes = [box for box in boxes if box.height > 4 * unit]
     panes = []
     for bar in (each.box for each in inside if _is_upright_bar(each)):
-        holders = [box for box in boxes if box.grown(unit).contains(bar.centre) and bar.left > box.centre.x]
+        reach = unit if area.right - bar.right > 2 * unit else 0  # one at the edge is likely the window's
+        holders = [box for box in boxes if box.grown(reach).contains(bar.centre) and bar.left > box.centre.x]
         if holder := min(holders, key=lambda box: box.area, default=None):
             panes.append(Pane(holder, holder, has_bar=True))
         elif area.right - bar.right > 2 * unit:

@@ -4,6 +4,8 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rapidfuzz.distance import Levenshtein
+
 from pointsay.errors import BadInput
 from pointsay.grounding.result import shortened
 from pointsay.grounding.screen_text import candidate_of
@@ -30,8 +32,13 @@ async def choose_in_list(control: Control, values: Sequence[str]) -> Done | None
     if takes_one and len(values) > 1:
         raise Halt(BadInput(f"{control.subject} takes only one value."))
 
+    clicked: list[Option] = []
+    known = {each.text for each in options.seen.values()}
+
     def is_wanted(option: Option) -> bool:
-        return any(is_named(each, option.text, is_exact=option.is_exact) for each in values)
+        # A highlight's frame may touch the letters, and change how the option that was clicked is read.
+        is_misread = option.text not in known and any(_is_reread(option, each) for each in clicked)
+        return is_misread or any(is_named(each, option.text, is_exact=option.is_exact) for each in values)
 
     def is_right(seen: Sequence[Option]) -> bool:
         return all(each.is_selected == is_wanted(each) for each in seen)
@@ -47,6 +54,7 @@ async def choose_in_list(control: Control, values: Sequence[str]) -> Done | None
             return None
     for at, value in enumerate(values):
         option = await options.find(value)
+        clicked += filter(None, [option])
         if not (at and option and option.is_selected):
             await options.click(value, held=_ADDING if at else ())
             await control.glance()
@@ -68,6 +76,13 @@ async def choose_in_list(control: Control, values: Sequence[str]) -> Done | None
     raise control.not_as_said(
         f'{control.subject} has {there} selected, not "{shortened(wanted)}".', wanted, found
     )
+
+
+def _is_reread(option: Option, was: Option) -> bool:
+    """The same place, the same digits, and one letter of difference."""
+    is_in_place = not option.is_exact and was.box.top <= option.box.centre.y < was.box.bottom
+    has_digits = [*filter(str.isdigit, option.text)] == [*filter(str.isdigit, was.text)]
+    return is_in_place and has_digits and Levenshtein.distance(option.text, was.text) <= 1
 
 
 def group_at(control: Control) -> list[Element]:
