@@ -12,10 +12,10 @@ from pointsay.control.recheck import target_is_unchanged
 from pointsay.control.summaries import name_of, shortened
 from pointsay.errors import NotAsSaid, PointsayError, ScreenChanged, TargetError, TargetNotFound
 from pointsay.grounding.offline import OfflineLocator, words_of
-from pointsay.grounding.result import Locator, Result
+from pointsay.grounding.result import Locator, Result, Status
 from pointsay.grounding.screen_text import candidate_of, element_of, is_typed, without_lookalikes
 from pointsay.language.step import Step, quoted
-from pointsay.perception.elements import Element, Role, Source
+from pointsay.perception.elements import TEXT_INPUTS, Element, Role, Source
 from pointsay.runner.attempt import Attempt
 from pointsay.runner.step_result import Done, Halt, doubt_in
 from pointsay.screen.comparing import changed_content, changed_pixels
@@ -51,8 +51,10 @@ class _MenusFirst:
         element = element_of(result.target, reading) if result.target and result.source == "offline" else None
         # In a bar of menus, a title looks like the caption of the one after it.
         if element and element.caption and element.role is Role.DROPDOWN:
-            is_own = words_of(element.text) == said or words_of(element.label) != said
-            return result if is_own else replace(result, candidates=(candidate_of(element.caption),))
+            if words_of(element.text) == said:
+                return replace(result, candidates=(candidate_of(element),))
+            if words_of(element.label) == said:
+                return replace(result, candidates=(candidate_of(element.caption),))
         return result
 
 
@@ -73,10 +75,17 @@ class _NewItems:
             if is_as_good and not any(each.box.intersection(other.box) for other in best):
                 best.append(each)
         candidates = tuple(replace(candidate_of(each), label=_label(each)) for each in best or ranked[:3])
-        return Result("not_found" if not best else "found" if len(best) == 1 else "ambiguous", candidates)
+        # From pixels, a plain menu looks like a text area, whose words would be refused as typed text.
+        details = {"written": True} if best and is_typed(best[0]) else {}
+        status: Status = "not_found" if not best else "found" if len(best) == 1 else "ambiguous"
+        return Result(status, candidates, details=details)
 
     def items(self, scene: Scene) -> list[Element]:
-        worded = [each for each in self.offline.read(scene).elements if _label(each) and not is_typed(each)]
+        worded = [
+            each
+            for each in self.offline.read(scene).elements
+            if _label(each) and each.role not in TEXT_INPUTS
+        ]
         worded = [each for each in worded if not each.role.is_container]
         if menus := _new_menus(self.before, scene):
             return [each for each in worded if any(menu.contains(each.box.centre) for menu in menus)]
