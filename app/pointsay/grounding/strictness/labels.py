@@ -8,7 +8,7 @@ from functools import cached_property
 
 from rapidfuzz import fuzz
 
-from pointsay.grounding.offline import Description, parse_description, stem, words_of
+from pointsay.grounding.offline import Description, english_names, parse_description, stem, words_of
 from pointsay.grounding.result import Candidate
 from pointsay.grounding.screen_text import element_of, is_typed, says
 from pointsay.perception.colours import NAMES, NEUTRALS
@@ -56,6 +56,7 @@ class Wanted:
     to_act_on: bool = False  # so it must be enabled, and not behind a dialog
     to_type_in: bool = False
     was_exact: bool = False  # something with exactly these words has been seen before
+    translated: bool = False  # the description and the label that it was matched with are in two languages
 
     @cached_property
     def parsed(self) -> Description:
@@ -107,9 +108,13 @@ def match_of(wanted: Wanted, candidate: Candidate, reading: Reading) -> Match:
         return Match.EXACT
     if _is_contrary(wanted, element, labels):
         return Match.CONTRARY
+    if wanted.translated and labels:
+        return _match_in_translation(wanted, element, reading, around)
     noun = wanted.parsed.target.noun
     for label in labels:
         if set(wanted.names) & set(label) and set(wanted.names) <= {*label, *around}:
+            if _is_contrary_in_english(wanted, element, reading):
+                return Match.CONTRARY
             # "The customer number" is not the New customer button.
             other_kind = (
                 noun and noun.everyday and noun.roles and element.role is Role.BUTTON and not wanted.to_act_on
@@ -161,6 +166,35 @@ def _is_contrary(wanted: Wanted, element: Element, labels: list[tuple[str, ...]]
     return bool(
         label and not extra and (said - set(label)) & {"all", "everything"} and element.role in _COMMANDS
     )
+
+
+def _match_in_translation(wanted: Wanted, element: Element, reading: Reading, around: set[str]) -> Match:
+    """A word-by-word translation may lose a "not" or an "all", so a written label has to match in full."""
+    english = _translations(reading)
+    texts = (*_labels(element), _caption(element, reading))
+    versions = [words_of(version) for text in texts for version in english.get(text, ())]
+    if any(_is_exact(wanted, version, around) for version in versions):
+        return Match.EXACT
+    is_picture = element.role in (Role.ICON, Role.IMAGE)
+    return Match.MEANING if is_picture and not _is_contrary(wanted, element, versions) else Match.OTHER
+
+
+def _is_contrary_in_english(wanted: Wanted, element: Element, reading: Reading) -> bool:
+    """For a description and a label that share another language: "Speichern unter" is not "Speichern"."""
+    names = " ".join(wanted.names)
+    english = _translations(reading, names)
+    for ours in english.get(names, ()):
+        said = Wanted(ours.capitalize())
+        for text in filter(english.__contains__, _labels(element)):
+            # Other languages put the verb last.
+            theirs = sorted(words_of(english[text][0]), key=lambda word: word not in said.words)
+            if _is_contrary(said, element, [tuple(theirs)]):
+                return True
+    return False
+
+
+def _translations(reading: Reading, *others: str) -> dict[str, tuple[str, ...]]:
+    return english_names([*(text for each in reading.elements for text in _labels(each)), *others])
 
 
 def _are_opposite(one: str, other: str) -> bool:
