@@ -132,7 +132,9 @@ class Controller:
         return before
 
     async def _open_menus(self, preview: Preview) -> None:
-        if preview.openers and await asyncio.to_thread(self._menu_has_closed, preview):
+        if not preview.openers:
+            return
+        if await asyncio.to_thread(self._menu_has_closed, preview):
             for opener in preview.openers:
                 await self._reopen(opener)
 
