@@ -131,7 +131,8 @@ async def _same_field(attempt: Attempt, preview: Preview, held: Held, text: str)
         )
         return replace(preview, scene=now.scene, results=results, window=now.window, landmarks=None)
     try:
-        return await attempt.find(preview.step, "type", seconds=2)
+        # A field with no role was found by its outline, beside its caption.
+        return await attempt.find(preview.step, "type" if preview.targets[0].role else "set", seconds=2)
     except Halt:
         raise await _not_as_said(attempt, preview, text, held) from None
 

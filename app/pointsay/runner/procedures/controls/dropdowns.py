@@ -43,7 +43,7 @@ async def choose(control: Control, values: Sequence[str], opened: OptionList | N
     takes_several = False
     for value in [*wanted, *unwanted]:
         shown = await control.shown()
-        if value in unwanted and not (shown != before and _holds(shown, value)):
+        if value in unwanted and wanted and not (shown != before and _holds(shown, value)):
             continue  # the new value has taken its place
         if control.target.role is Role.FIELD:
             await asyncio.sleep(_SUGGESTION_SECONDS)

@@ -64,6 +64,8 @@ class _Slider:
         self._control, self._parts, self._x = control, parts, parts.knob.x
         self._is_in_tree = any(each.role == "slider" and each.value for each in control.nodes)
         self._scale: set[tuple[float, Box]] = set()  # numbers that did not change as the knob moved
+        self._is_on_screen = False  # as well as in the tree
+        self._place: Box | None = None  # of the number, when it was last seen
         self._has_keys = True
         self.has_followed = False  # its number has changed with a drag
 
@@ -89,11 +91,12 @@ class _Slider:
         """None if several numbers stand by it, as the ends of a scale do."""
         control = self._control
         if self._is_in_tree:
-            # Chromium does not tell its tree of a drag, so a number on the screen that agrees is the better guide.
+            # Chromium does not tell its tree of a drag. Then a number on the screen is the better guide.
             told, shown = await self._value(), [number for number, _ in await self._numbers()]
             is_stale = told is not None and not self._is_at(told, limits)
-            self._is_in_tree = not (len(shown) == 1 and (shown[0] == told or is_stale))
-            return shown[0] if not self._is_in_tree else None if is_stale else told
+            self._is_on_screen = len(shown) == 1 and (shown[0] == told or is_stale)
+            self._is_in_tree = not (is_stale and self._is_on_screen)
+            return told if not is_stale else shown[0] if self._is_on_screen else None
         if not (numbers := await self._numbers()):
             await control.approach(self._far_end)
             await control.hover(self._knob)  # which may bring up a tip
@@ -124,7 +127,10 @@ class _Slider:
             await self._control.drag(self._knob, self._knob._replace(x=x))
             self._x, was = x, value
             value = await self._value(was)
-            if self._is_in_tree and (value == was or was is None):  # it does tell of a key
+            if self._is_in_tree and value == was and self._is_on_screen:
+                self._is_in_tree = False
+                value = await self._value(was)
+            elif self._is_in_tree and (value == was or was is None):  # it does tell of a key
                 await self._control.press("left" if x > (left + right) / 2 else "right")
                 value = await self._value(value)
             tried[x] = value
@@ -188,14 +194,8 @@ class _Slider:
         """Those at an end of the track, over or under the knob, or in the line of a caption over it."""
         (left, right, (_, y)), unit, found = self._parts, self._control.unit, set()
         pixels = self._control.scene.frame.pixels
-        if tip := tip_over(pixels, self._knob, unit):
-            runs = [
-                run
-                for line in lines_in(pixels, tip, unit, margin=0)
-                for run in await self._control.words_of(line)
-            ]
-            if (number := number_in(" ".join(runs))) is not None:
-                return {(number, tip)}
+        if (tip := tip_over(pixels, self._knob, unit)) and (in_tip := await self._number_at(tip)):
+            return in_tip
         for element in self._control.view.reading.elements:
             for word in element.words:
                 number, (x, down) = number_in(word.text), word.box.centre
@@ -203,4 +203,18 @@ class _Slider:
                 is_over = -4 * unit < down - y < 2 * unit and left - unit < x < right + unit
                 if number is not None and (is_level or (is_over and element.role not in INPUTS)):
                     found.add((number, word.box))
+        if not found and self._place:  # a short number may be taken for an icon
+            return await self._number_at(self._place)
+        if len(found) == 1:
+            box = next(iter(found))[1].grown(3)
+            is_beside = box.left > right or box.right < left  # one over the knob moves with it
+            self._place = (
+                box._replace(right=box.right + round(unit * (box.left > right))) if is_beside else None
+            )
         return found
+
+    async def _number_at(self, box: Box) -> set[tuple[float, Box]]:
+        control = self._control
+        lines = lines_in(control.scene.frame.pixels, box, control.unit, margin=0)
+        number = number_in(" ".join([run for line in lines for run in await control.words_of(line)]))
+        return set() if number is None else {(number, box)}
