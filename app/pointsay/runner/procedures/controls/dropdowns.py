@@ -10,6 +10,7 @@ from rapidfuzz.distance import Levenshtein
 
 from pointsay.grounding.result import shortened
 from pointsay.perception.elements import Role
+from pointsay.perception.layout import likeness
 from pointsay.perception.list_rows import opened_at
 from pointsay.runner.procedures.controls.control import ANSWER_SECONDS, Control, Shown
 from pointsay.runner.procedures.controls.options import OptionList, is_named, spelling
@@ -59,6 +60,11 @@ async def choose(control: Control, values: Sequence[str], opened: OptionList | N
 async def list_opened(control: Control, before: Scene, seconds: float = _BRIEF_SECONDS) -> OptionList | None:
     """What has come up at the control since `before`."""
     deadline, older = time.monotonic() + seconds, {each.box for each in open_menus(before.windows)}
+    elements, earlier = (
+        control.view.reading.elements if control.view.scene is control.preview.scene else (),
+        None,
+    )
+    neighbours = [each for each in elements if not each.role.is_container]
     while True:
         is_late, scene = time.monotonic() > deadline, await control.glance()
         frame, box = scene.frame, control.target.box
@@ -71,9 +77,13 @@ async def list_opened(control: Control, before: Scene, seconds: float = _BRIEF_S
                 opened_at, before.frame.pixels, frame.pixels, box, control.window_box, control.unit
             )
         )
+        if area and not near and any(likeness(each.box, area) > 0.7 for each in neighbours):
+            area = None  # it has only lost the focus
         options = area and OptionList(control, area, is_popup=bool(near))
-        if is_late or (options and await options.read()):  # a window shows before it is painted
+        # A window shows before it is painted, and a page's panel may pause as it unfolds.
+        if is_late or (options and (near or area == earlier) and await options.read()):
             return options
+        earlier = area
 
 
 async def _open(control: Control) -> OptionList | None:

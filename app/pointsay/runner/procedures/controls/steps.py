@@ -149,7 +149,7 @@ async def _set_text(control: Control, text: str) -> Done | None:
         return None
     if number is not None:
         sliders.check_range(control, number)
-    if not control.nodes and number is None and _has_button(control):
+    if not control.nodes and number is None and (control.target.role is None or _has_button(control)):
         await control.click(control.target)  # it may be a dropdown
         opened = await dropdowns.list_opened(control, control.preview.scene, 0.2)
         if opened and (await opened.find(text) or (opened.is_popup and before.text in opened.seen)):
