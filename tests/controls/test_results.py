@@ -66,7 +66,8 @@ async def test_a_result_is_done_only_if_it_shows(desk, services, do):
 @pytest.mark.parametrize("sight", ["tree", "pixels"])
 async def test_values_that_are_far_off_or_cannot_be_had(desk, do):
     values = open_page(desk, PAGE)
-    assert ((await do('choose "Depot 187" in Depot')).checked, values()["depot"]) == (True, "Depot 187")
+    far = await do('choose "Depot 187" in Depot')
+    assert (far.checked, values()["depot"]) == (True, "Depot 187"), (far.summary, far.actions)
     assert ((await do("set the Volume slider to 75")).checked, values()["volume"]) == (True, 75)
     for line in ("set Volume to 73", "set Volume to 140"):
         assert ((await do(line)).outcome, values()["volume"]) == ("not_found", 75)

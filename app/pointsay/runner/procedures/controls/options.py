@@ -103,7 +103,7 @@ class OptionList:
         texts = [_label(await control.words_of(line)) for line in lines]
         nodes = [next((each for each in items if each.box.contains(line.box.centre)), None) for line in lines]
         agree = [
-            bool(node and (not node.name.isascii() or fuzz.ratio(plain(text), plain(node.name)) >= _MISREAD))
+            bool(node and (not node.name.isascii() or is_named(node.name, text, is_exact=False)))
             for text, node in zip(texts, nodes, strict=True)
         ]
         is_in_place = 2 * sum(agree) > len(agree)  # after a scroll, the tree may still be a row or two behind

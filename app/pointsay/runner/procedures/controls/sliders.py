@@ -67,7 +67,7 @@ class _Slider:
         self._is_on_screen = False  # as well as in the tree
         self._place: Box | None = None  # of the number, when it was last seen
         self._has_keys = True
-        self.has_followed = False  # its number has changed with a drag
+        self.has_followed = False  # its number has changed with the knob
 
     @property
     def _knob(self) -> ImagePoint:
@@ -158,7 +158,7 @@ class _Slider:
             if seen == now:
                 self._has_keys = step is not None  # Tk's slider does not take the keyboard when clicked
                 break
-            step, now = abs(seen - now) / times, seen
+            step, now, self.has_followed = abs(seen - now) / times, seen, True
         return now
 
     async def _value(self, was: float | None = None) -> float | None:
