@@ -180,6 +180,14 @@ class FieldReader:
             for e in fields
             if e.role is not Role.TEXT_AREA
         ]
+        # What was cut off as the border may have held the first or last letter.
+        more = round((_BORDER - 1) * scene.frame.scale)
+        wider = Box(box.left - more, box.top, box.right + more, box.bottom).intersection(scene.frame.box)
+        picture = Frame(scene.frame.image.crop(wider or box), scale=scene.frame.scale)
+        closer = await asyncio.to_thread(offline.reader.read_field, picture, carefully=True)
+        if wider and closer and (again := judge(closer)).likeness is not Likeness.DIFFERENT:
+            self._box, self.picture = scene.frame.box_to_desktop(wider), None
+            return again
         whole = judge(lines) if lines else held
         return whole if whole.likeness is not Likeness.DIFFERENT else held
 
