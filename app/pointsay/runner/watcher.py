@@ -158,11 +158,17 @@ class Watcher:
     def is_still(self, preview: Preview) -> bool:
         """Whether the targets are not on the move. This blocks."""
         frame = preview.scene.frame
-        if not preview.targets:
+        if all(each.source == GIVEN for each in preview.results):  # coordinates do not move
             return True
         time.sleep(max(0, min(frame.time + POLL_SECONDS - time.time(), POLL_SECONDS)))
-        now = self._capture.grab(self._capture.windows(), frame.box_to_desktop(frame.box))
-        return all(target_is_unchanged(preview.scene, now, target) for target in preview.targets)
+        windows = self._capture.windows()
+        now = self._capture.grab(windows, frame.box_to_desktop(frame.box))
+        # What our own window covers again is left to the last check, for which it is hidden.
+        return all(
+            any(each.own and each.box.contains(frame.to_desktop(target.point)) for each in windows)
+            or target_is_unchanged(preview.scene, now, target)
+            for target in preview.targets
+        )
 
     def _has_changed(self, scene: Scene) -> bool:
         now, frame = self.glimpse(), scene.frame
