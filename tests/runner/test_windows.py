@@ -8,7 +8,8 @@ import pytest
 
 from pointsay.desktop.programs import Program
 from pointsay.errors import BadInput
-from pointsay.runner import StepOptions
+from pointsay.flows.takeover import TakeoverDetector
+from pointsay.runner import Policy, StepOptions, StepRunner
 from pointsay.runner.procedures.programs import full_address
 from pointsay.runner.step_runner import read_line
 from pointsay.runner.window_names import WindowName, programs_named, windows_named
@@ -102,6 +103,18 @@ async def test_covered_and_minimised_windows_are_raised_and_closed(desk, do):
         await do.runner.run(_step("close the Customer form window"), StepOptions(seconds=0.5))
     ).outcome == "not_as_said"
     assert {"Orders - Ledger", "Customer form"} == {each.title for each in desk.windows()}
+
+
+async def test_a_run_that_is_kept_to_one_program_raises_and_closes_no_other(desk, services):
+    other = desk.launch("qt")
+    other.ask("extend", 'form.window.setWindowTitle("Ledger")')
+    desk.launch("qt")
+    guard = TakeoverDetector(services.controller.scene_capture)
+    guard.only = services.controller.scene_capture.focused()
+    runner = StepRunner(services, Policy("test"), guard=guard)
+    for words in ("close the Ledger window", "switch to Ledger"):
+        assert "kept to one program" in str((await runner.run(_step(words))).error)
+    assert [each.title for each in desk.windows()] == ["Ledger", "Customer form"]
 
 
 async def test_a_program_is_launched_by_its_name_and_never_by_a_value(desk, do, tmp_path, monkeypatch):

@@ -124,6 +124,9 @@ class TakeoverDetector(Guard):
             return True
         return self._belongs(window) or any(_is_kin(window, home) for home in self._homes.values())
 
+    def may_reach(self, window: Window) -> bool:
+        return self.only is None or same_program(window, self.only)
+
     def saw(self, preview: Preview) -> None:
         """What a step waited for has shown. If that is in the program in front, the flow goes on there."""
         window = _window_for(preview)

@@ -21,6 +21,10 @@ class Guard:
         """Whether the thing with this description may be in that window."""
         return True
 
+    def may_reach(self, window: Window) -> bool:
+        """Whether a step that names this window may raise or close it."""
+        return True
+
     def aimed(self, preview: Preview) -> None:
         """The pointer is about to move to its target."""
 

@@ -37,6 +37,7 @@ async def switch_to(attempt: Attempt, step: Step) -> Done:
     is_one_program = all(same_program(each, window) or each.app == window.app for each in windows)
     if len(windows) > 1 and not (is_one_program and fit in (Fit.PROGRAM, Fit.KIND, Fit.WHOLE)):
         raise _several(step.target, windows)
+    _refuse_out_of_reach(attempt, window)
     preview = await attempt.announce(subject=title_of(window), sends_input=True)
     await attempt.request(preview, lambda: _activate(attempt, window))
     await arrived(attempt, preview)
@@ -71,6 +72,7 @@ async def in_named_window(attempt: Attempt, step: Step) -> Step:
     is_covered = any(not (each.own or each.hidden) and each.box.intersection(window.box) for each in above)
     is_under_its_dialog = front and same_program(front, window) and is_dialog(front, listed)
     if window.hidden or ((is_covered or (is_whole and front != window)) and not is_under_its_dialog):
+        _refuse_out_of_reach(attempt, window)
         await attempt.watcher.settle(step.target)
         aside = attempt.aside(Step("switch to", place))
         preview = await aside.glance(subject=title_of(window))
@@ -94,6 +96,12 @@ async def arrived(attempt: Attempt, preview: Preview) -> None:
 
 def title_of(window: Window) -> str:
     return f'"{shortened(window.title or window.app, 50)}"'
+
+
+def _refuse_out_of_reach(attempt: Attempt, window: Window) -> None:
+    if not attempt.state.guard.may_reach(window):
+        why = f"Nothing was sent: these steps are kept to one program, and {title_of(window)} is another."
+        raise Halt(TargetNotFound(why))
 
 
 def _activate(attempt: Attempt, window: Window) -> None:
@@ -129,6 +137,7 @@ async def _to_close(attempt: Attempt, step: Step) -> Window | None:
 
 
 async def _close_window(attempt: Attempt, window: Window) -> Done:
+    _refuse_out_of_reach(attempt, window)
     capture = attempt.services.controller.scene_capture
     preview = await attempt.announce(subject=title_of(window), sends_input=True)
     before = await asyncio.to_thread(capture.all_windows)
