@@ -58,7 +58,7 @@ def database_fault(path: Path, error: sqlite3.Error) -> PointsayError:
     elif name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
         cause = "another program has it locked. Close that program"
     else:
-        cause = f"{error}. Check the disk"
+        cause = f"{error}. Check that there is disk space left"
     return StorageError(f"Could not write {path}: {cause}, then try again.")
 
 

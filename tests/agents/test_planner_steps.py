@@ -59,6 +59,7 @@ async def test_it_hears_whether_each_step_was_done_as_said(form):
     assert (read, clicked) == ("It says: Ada", "Done.")
 
 
+@pytest.mark.slow
 async def test_the_further_steps_are_checked_and_warned_of(form):
     asked = []
 

@@ -7,6 +7,7 @@ import os
 import sys
 from pathlib import Path
 
+import pytest
 from mcp import Client, StdioServerParameters
 
 from pointsay.control.log import ActionLog
@@ -76,6 +77,7 @@ async def test_it_looks_finds_clicks_and_obeys_the_stop_key(desk):
     assert {entry.origin for entry in ActionLog().entries()} == {"MCP client"}
 
 
+@pytest.mark.slow
 async def test_a_small_picture_of_one_window_and_the_points_in_it(desk):
     form = desk.launch("qt", at=(700, 300))
     async with client("--allow-input") as session:

@@ -5,6 +5,8 @@ import subprocess
 import sys
 import time
 
+import pytest
+
 from pointsay.flows.flow_file import load_flow
 from pointsay.screen.comparing import looks_same
 from tests.flows.ledger import open_ledger, pointsay_run, saved
@@ -21,6 +23,7 @@ form.option = lambda row: form.to_pixels(box.view().mapToGlobal(place(row)))
 _GLANCE_SECONDS = 1.0  # a person looks before each click, and the recorder has that long to take its picture
 
 
+@pytest.mark.slow
 def test_a_recording_is_readable_keeps_no_password_and_enters_more_rows(desk, desktop, tmp_path):
     form, flow, rows = open_ledger(desk, "qt"), tmp_path / "customers.yaml", tmp_path / "rows.csv"
     form.ask("extend", _COUNTRY)

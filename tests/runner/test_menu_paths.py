@@ -51,6 +51,7 @@ async def test_bars_submenus_and_context_menus(form, do, services, monkeypatch):
     assert form.clicks == ["Centre", "Save", "Archive"]
 
 
+@pytest.mark.slow
 async def test_a_path_that_cannot_be_finished_closes_what_it_opened(desk, form, do):
     for path, why in (
         ("File > Save", "It has: Open..., Save As..."),

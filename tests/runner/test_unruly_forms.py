@@ -11,7 +11,10 @@ KINDS = ("qt", "gtk", "chromium")
 _BEHAVING, _UNRULY = 6, 12  # rows of the soak, for each of its 18 set-ups
 
 
-@pytest.mark.parametrize(("kind", "tree", "font"), [("qt", False, FONTS[0]), ("chromium", True, FONTS[2])])
+@pytest.mark.parametrize(
+    ("kind", "tree", "font"),
+    [pytest.param("qt", False, FONTS[0], marks=pytest.mark.slow), ("chromium", True, FONTS[2])],
+)
 async def test_what_can_be_mended_is_and_the_rest_halts_before_save(
     desk, services, monkeypatch, kind, tree, font
 ):

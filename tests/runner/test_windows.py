@@ -72,6 +72,7 @@ def test_an_address_gets_its_scheme_and_nothing_else_is_one():
             full_address(text)
 
 
+@pytest.mark.slow
 async def test_covered_and_minimised_windows_are_raised_and_closed(desk, do):
     orders = desk.launch("qt")
     orders.ask("extend", 'form.window.setWindowTitle("Orders - Ledger")')

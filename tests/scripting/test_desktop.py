@@ -70,6 +70,7 @@ def test_a_value_is_typed_as_it_is_and_replaces_what_was_there(form, screen):
     assert form.clicks == [] and "20271234" not in str([entry_json(each) for each in ActionLog().entries()])
 
 
+@pytest.mark.slow
 def test_an_error_says_what_was_tried_and_what_was_closest(form, screen):
     with pytest.raises(TargetNotFound, match=r'Click Save all: .*Closest: "Save"') as absent:
         screen.click("Save all", timeout=0)
@@ -82,6 +83,7 @@ def test_an_error_says_what_was_tried_and_what_was_closest(form, screen):
     assert "hunter22" not in str(hidden.value) and form.clicks == ["cancel"]
 
 
+@pytest.mark.slow
 async def test_it_waits_for_a_window_and_a_target_and_obeys_the_stop_key(desk):
     async with pointsay.AsyncDesktop(timeout=120) as screen:
         assert not await screen.is_visible("Save")
@@ -100,6 +102,7 @@ async def test_it_waits_for_a_window_and_a_target_and_obeys_the_stop_key(desk):
         await until(lambda: form.clicks == ["save", "cancel"])
 
 
+@pytest.mark.slow
 def test_a_scope_keeps_clicks_and_keys_to_its_window(desk, form, screen):
     form.ask("extend", "form.window.setWindowTitle('Suppliers')")
     other = desk.launch("qt", at=(900, 100))
@@ -153,6 +156,7 @@ def test_a_picture_needs_no_display(form, screen, tmp_path, monkeypatch):
             blind.click("Cancel")
 
 
+@pytest.mark.slow
 def test_a_flow_gives_its_rows_and_raises_where_it_halts(form, screen, tmp_path):
     flow, rows = tmp_path / "flow.yaml", tmp_path / "rows.csv"
     steps = ['type "{name}" into Name', "read the Name field into {shown}", "click {button}"]

@@ -38,6 +38,7 @@ def test_a_run_that_does_not_use_it_imports_next_to_nothing(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Xvfb and Mousepad")
+@pytest.mark.slow
 def test_the_guides_test_passes_and_a_failure_leaves_a_marked_picture_and_no_process(tmp_path):
     example = examples("docs/library.md", after="## Test a desktop program")[0]
     printed = run_pytest(tmp_path, example + FAILING, "--pointsay-timeout=60", "--pointsay-pictures=shots")

@@ -13,6 +13,7 @@ from tests.support.value_controls import add_value_controls
 from tests.support.waiting import wait_until
 
 
+@pytest.mark.slow
 def test_ticks_and_menus_in_a_window_that_is_behind(desk, form, screen):
     scoped = screen.window("Customer form")
     scoped.expect("Save")

@@ -73,7 +73,7 @@ class Desk(NativeDesk):
 
     def move(self, target, x, y):
         def frame():
-            return next(window.box for window in self.windows() if window.id == target.window)
+            return wait_until(lambda: [each.box for each in self.windows() if each.id == target.window])[0]
 
         def knows_where_it_is():
             form = target.box("form")

@@ -37,8 +37,9 @@ def bring_forward():
 
 @pytest.mark.parametrize(
     ("count", "bad"),
-    [(2, [0]), pytest.param(30, [7, 19], marks=[pytest.mark.slow, pytest.mark.timeout(1200)])],
+    [(2, [0]), pytest.param(30, [7, 19], marks=pytest.mark.timeout(1200))],
 )
+@pytest.mark.slow
 async def test_a_scheduled_run_enters_the_good_rows_and_tells_of_the_bad(
     app, desk, tmp_path, monkeypatch, count, bad
 ):
