@@ -7,7 +7,7 @@ from pointsay.grounding.offline import words_of
 from pointsay.grounding.result import Candidate
 from pointsay.grounding.screen_text import element_of
 from pointsay.perception.elements import INPUTS, Element, Reading, Role
-from pointsay.screen.comparing import has_same_shapes
+from pointsay.screen.comparing import has_same_shapes, has_same_writing
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box
 from pointsay.screen.scene import Scene
@@ -15,6 +15,7 @@ from pointsay.screen.stacking import window_at
 
 _REACH = (240, 60)  # of a large target, only this much round the point matters
 _NO_CARET = {Role.BUTTON, Role.ICON, Role.LINK, Role.MENU_ITEM, Role.TAB, Role.CHECKBOX, Role.RADIO}
+_WRITTEN = {Role.TEXT, Role.ITEM, Role.CELL, Role.LINK}
 _MOST_NAMED, _MOST_ABOVE, _MOST_IN_DIALOG = 4, 3, 12
 _ABOVE_LINES, _BESIDE_LINES = 20, 25  # of text: how far off a heading may be
 
@@ -30,7 +31,16 @@ def target_area(target: Candidate) -> Box:
 def target_is_unchanged(scene: Scene, now: Frame, target: Candidate, *, may_gain: bool = False) -> bool:
     # Besides a caret, the ring of a box with a button of its own has a side within it.
     lines = 0 if target.role in _NO_CARET else 2 if target.role in (Role.DROPDOWN, Role.FIELD) else 1
-    return has_same_shapes(scene.frame, now, target_area(target), lines=lines, may_gain=may_gain)
+    area, is_number = target_area(target), target.role in _WRITTEN and any(map(str.isdigit, target.label))
+    if is_number and not may_gain and not has_same_writing(scene.frame, now, area):
+        return False
+    return has_same_shapes(scene.frame, now, area, lines=lines, may_gain=may_gain)
+
+
+def landmark_is_unchanged(before: Frame, now: Frame, mark: Landmark, *, may_gain: bool = False) -> bool:
+    if mark.is_named and not has_same_writing(before, now, mark.box):
+        return False
+    return has_same_shapes(before, now, mark.box, lines=1, may_gain=may_gain)
 
 
 def landmarks_of(preview: Preview, reading: Reading | None) -> tuple[Landmark, ...]:

@@ -19,7 +19,7 @@ from pointsay.actions import (
 )
 from pointsay.control import summaries
 from pointsay.control.preview import Landmark, Preview, given_points
-from pointsay.control.recheck import target_area, target_is_unchanged
+from pointsay.control.recheck import landmark_is_unchanged, target_area, target_is_unchanged
 from pointsay.control.scene_capture import SceneCapture
 from pointsay.errors import DesktopError, KeyboardLost, ScreenChanged
 from pointsay.grounding.result import Candidate
@@ -76,7 +76,7 @@ class Safeguards:
         now = self._desktop.capture.grab(frame.box_to_desktop(area if frame.scale == 1 else frame.box))
         if not (
             all(target_is_unchanged(preview.scene, now, each, may_gain=True) for each in preview.targets)
-            and all(has_same_shapes(frame, now, each.box, lines=1, may_gain=True) for each in marks)
+            and all(landmark_is_unchanged(frame, now, each, may_gain=True) for each in marks)
         ):
             raise _moved(preview.targets[0])
 
@@ -146,7 +146,7 @@ class Safeguards:
             if was != is_now or not target_is_unchanged(scene, now, target, may_gain=may_gain):
                 raise _moved(target)
         marks = preview.landmarks or ()
-        return now, [each for each in marks if not has_same_shapes(scene.frame, now, each.box, lines=1)]
+        return now, [each for each in marks if not landmark_is_unchanged(scene.frame, now, each)]
 
 
 def _moved(target: Candidate) -> ScreenChanged:

@@ -22,6 +22,8 @@ _STRAY_PIXELS = 2
 _CARET_WIDTH = 3
 _LINE_WIDTH = 5  # of a caret or a focus ring, with its soft edges
 _LINE_LENGTH = 12
+_OTHER_INK = 0.25  # of the writing's full strength
+_ACROSS = 0.8  # of a box's width or height, from which a change is a line
 
 
 def changed_pixels(
@@ -74,6 +76,23 @@ def has_same_shapes(before: Frame, now: Frame, box: Box, *, lines: int = 0, may_
     )
 
 
+def has_same_writing(before: Frame, now: Frame, box: Box) -> bool:
+    """For a box round one piece of text. Its colours may have changed, and a caret or an underline have come.
+
+    Shapes will not do for this: a small 8 has its edges where a 9 has them.
+    """
+    inside = box.intersection(before.box)
+    if inside is None:
+        return True
+    if (patches := _patches(before, now, inside)) is None:
+        return False
+    old, new = map(_ink, patches)
+    differs = np.abs(old - new) > _OTHER_INK
+    differs[differs.mean(axis=1) > _ACROSS / 2] = False
+    differs[:, differs.mean(axis=0) > _ACROSS] = False
+    return bool(differs.sum() <= _STRAY_PIXELS)
+
+
 def changed_content(before: Frame, now: Frame, box: Box, ignored: Sequence[Box] = ()) -> Box | None:
     """Where in `box` text or drawings came or went. Tints, carets, underlines and focus rings are neither."""
     changed = changed_pixels(before, now, box, ignored=ignored)
@@ -111,6 +130,13 @@ def _patch(frame: Frame, box: Box) -> Pixels:
     if box.area * 4 < frame.box.area:  # not worth turning the whole picture into an array
         return np.asarray(frame.image.crop(box))
     return frame.pixels[box.top : box.bottom, box.left : box.right]
+
+
+def _ink(pixels: Pixels) -> NDArray[np.float32]:
+    """From 0 for the paper to 1 for the strongest stroke."""
+    grey = pixels.mean(axis=2, dtype=np.float32)
+    strength = np.abs(grey - np.median(grey))
+    return np.asarray(strength / max(float(strength.max()), TINT), np.float32)
 
 
 def _lost(old: Pixels, new: Pixels) -> NDArray[np.bool_]:
