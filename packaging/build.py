@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Build Pointsay's installers into dist/. See docs/install.md."""
+"""Build Pointsay's installers into dist/. See docs/dev/building.md."""
 
 import argparse
 import subprocess
