@@ -181,6 +181,9 @@ class Mac:
     def CGEventKeyboardSetUnicodeString(self, event, length, text):
         event.data = text.encode("utf-16-le")[: 2 * length].decode("utf-16-le")
 
+    def CGEventKeyboardGetUnicodeString(self, event, most, length, text):
+        return len(event.data or ""), event.data or ""
+
     def CGEventSetIntegerValueField(self, event, which, value):
         event.fields[which] = value
 

@@ -135,7 +135,7 @@ class UserInput:
     kind: Literal["down", "up", "key"]
     time: float
     point: DesktopPoint
-    name: str  # of the button; or a CLA key's name, or the character that the key gave
+    name: str  # of the button; or a CLA key's name, the character that the key gave, or "" for unknown text
     held: tuple[str, ...] = ()  # any of ctrl, alt, shift and win, but no Shift that only made a capital
 
 

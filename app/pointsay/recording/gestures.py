@@ -11,6 +11,7 @@ from pointsay.recording.recorder import Moment
 from pointsay.screen.geometry import DesktopPoint
 from pointsay.screen.scene import Scene
 
+UNKNOWN = "\ufffd"  # in typed text, for keys that only the program could make out
 _SAME_PLACE = 8  # pixels
 _DOUBLE_CLICK_SECONDS = 0.45
 
@@ -36,12 +37,16 @@ def gestures_in(moments: Sequence[Moment], last: Scene, ignored: Collection[froz
         if previous and (longer := _continued(previous, heard)):
             found[-1] = longer
         elif heard.kind != "up":
-            is_text = heard.kind == "key" and len(heard.name) == 1 and not heard.held
+            is_text = heard.kind == "key" and len(heard.name) <= 1 and not heard.held
             kind: Literal["click", "type", "press"] = (
                 "type" if is_text else "press" if heard.kind == "key" else "click"
             )
-            found.append(Gesture(kind, heard, moment.before, last, text=heard.name * is_text))
+            found.append(Gesture(kind, heard, moment.before, last, text=_text(heard) * is_text))
     return [replace(each, after=after.before) for each, after in pairwise(found)] + found[-1:]
+
+
+def _text(heard: UserInput) -> str:
+    return heard.name or UNKNOWN
 
 
 def _continued(gesture: Gesture, heard: UserInput) -> Gesture | None:
@@ -55,7 +60,7 @@ def _continued(gesture: Gesture, heard: UserInput) -> Gesture | None:
     if gesture.kind == "type" and heard.kind == "key" and not heard.held:
         if heard.name == "backspace" and gesture.text:
             return replace(gesture, text=gesture.text[:-1])
-        return replace(gesture, text=gesture.text + heard.name) if len(heard.name) == 1 else None
+        return replace(gesture, text=gesture.text + _text(heard)) if len(heard.name) <= 1 else None
     if gesture.kind == "press" and (heard.kind, heard.name, heard.held) == ("key", first.name, first.held):
         return replace(gesture, count=gesture.count + 1)
     return None

@@ -100,4 +100,4 @@ class Recorder:
 
 
 def _is_text(heard: UserInput) -> bool:
-    return heard.kind == "key" and not heard.held and (len(heard.name) == 1 or heard.name == "backspace")
+    return heard.kind == "key" and not heard.held and (len(heard.name) <= 1 or heard.name == "backspace")

@@ -14,7 +14,7 @@ from pointsay.grounding.strictness import Wanted, judged
 from pointsay.grounding.values import value_at
 from pointsay.language.step import Step, Verb
 from pointsay.perception.elements import INPUTS, TEXT_INPUTS, TOGGLES, Element, Role, State
-from pointsay.recording.gestures import Gesture
+from pointsay.recording.gestures import UNKNOWN, Gesture
 from pointsay.screen.comparing import changed_content
 from pointsay.screen.geometry import DesktopPoint
 from pointsay.screen.scene import Scene
@@ -130,7 +130,7 @@ class Wording:
         keys = [each for each in taken if each.kind != "type" and each.first.name != "enter"]
         first_text = next((at for at, each in enumerate(taken) if each.kind == "type"), len(taken))
         # Keys before the first letter only clear the field. Any later edit is known by its result alone.
-        is_edited = any(taken.index(each) > first_text for each in keys) or not text
+        is_edited = any(taken.index(each) > first_text for each in keys) or not text or UNKNOWN in text
         is_edited = is_edited or any(each.first.name == "v" or each.kind == "click" for each in keys)
         problem, is_secret = "", _is_secret(field) or self._shows_dots(field, taken[-1].after)
         if is_edited and not is_secret:

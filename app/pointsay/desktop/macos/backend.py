@@ -1,10 +1,13 @@
 """Puts the macOS backend together."""
 
+from functools import partial
+
 from pointsay.desktop.macos.capture import MacCapture
 from pointsay.desktop.macos.frameworks import Frameworks, load
 from pointsay.desktop.macos.hotkeys import MacHotkeys
 from pointsay.desktop.macos.input import MacInput
 from pointsay.desktop.macos.keys import KeyboardLayout
+from pointsay.desktop.macos.listening import listen
 from pointsay.desktop.macos.permissions import MacPermission
 from pointsay.desktop.macos.programs import Applications
 from pointsay.desktop.macos.windows import MacWindows
@@ -36,4 +39,5 @@ def open_macos(mac: Frameworks | None = None, layout: KeyboardLayout | None = No
         close,
         permission,
         has_one_menu_bar=True,
+        listen=partial(listen, mac, permission),
     )

@@ -13,11 +13,10 @@ from pointsay.desktop.macos import keys
 from pointsay.desktop.macos.frameworks import Frameworks
 from pointsay.desktop.macos.input import MacInput
 from pointsay.desktop.macos.permissions import MacPermission
+from pointsay.desktop.macos.taps import START_SECONDS, TURN_SECONDS, serve_tap
 from pointsay.desktop.native.keyboards import SIGNATURE, Stroke, Watches, becomes_true
 from pointsay.errors import DesktopError, Unsupported
 
-_TURN_SECONDS = 0.5
-_START_SECONDS = 5.0
 # Not Caps Lock, which is down for as long as it is on, nor code 0, which text from other tools leaves down.
 _ORDINARY = set(range(1, 128)) - {57, *keys.FLAG_WHILE_HELD}
 
@@ -68,22 +67,22 @@ class MacHotkeys:
     def _listen(self, watches: Watches) -> Callable[[], None]:
         quartz, ended = self._quartz, threading.Event()
 
-        def hear(event: Any) -> bool:
+        def hear(_kind: int, event: Any) -> bool:
             if (stroke := self._stroke_by_person(event)) and not self._is_repeat(event):
                 watches.announce(stroke)
                 self._note_chords()
             return True
 
-        def passes(event: Any) -> bool:
+        def passes(_kind: int, event: Any) -> bool:
             return self._stroke_by_person(event) not in self._chords
 
-        def run(place: int, options: int, handle: Callable[[Any], bool], tried: threading.Event) -> None:
+        def run(place: int, options: int, handle: Callable[[int, Any], bool], tried: threading.Event) -> None:
             # The window may open before the person has given permission. Until then, no input is sent either.
             while not ended.is_set():
                 if self._permission.may_control():
-                    self._tap(place, options, handle, tried, ended)
+                    serve_tap(self._mac, (place, options), [quartz.kCGEventKeyDown], handle, tried, ended)
                 tried.set()
-                ended.wait(_TURN_SECONDS)
+                ended.wait(TURN_SECONDS)
 
         for tap in (
             (quartz.kCGSessionEventTap, quartz.kCGEventTapOptionListenOnly, hear),
@@ -91,40 +90,8 @@ class MacHotkeys:
         ):
             tried = threading.Event()
             threading.Thread(target=run, args=(*tap, tried), name="pointsay-hotkeys", daemon=True).start()
-            tried.wait(_START_SECONDS)
+            tried.wait(START_SECONDS)
         return ended.set
-
-    def _tap(
-        self,
-        place: int,
-        options: int,
-        handle: Callable[[Any], bool],
-        started: threading.Event,
-        ended: threading.Event,
-    ) -> None:
-        quartz = self._quartz
-
-        def heard(_proxy: object, kind: int, event: Any, _info: object) -> Any:
-            if kind != quartz.kCGEventKeyDown:  # macOS has switched the tap off for being slow
-                quartz.CGEventTapEnable(tap, True)
-            elif not ended.is_set() and not handle(event):
-                return None
-            return event
-
-        tap = quartz.CGEventTapCreate(
-            place, quartz.kCGHeadInsertEventTap, options, 1 << quartz.kCGEventKeyDown, heard, None
-        )
-        if tap is None:
-            return
-        source = quartz.CFMachPortCreateRunLoopSource(None, tap, 0)
-        quartz.CFRunLoopAddSource(quartz.CFRunLoopGetCurrent(), source, quartz.kCFRunLoopDefaultMode)
-        started.set()
-        while not ended.is_set():
-            with self._mac.pool():
-                outcome = quartz.CFRunLoopRunInMode(quartz.kCFRunLoopDefaultMode, _TURN_SECONDS, False)
-            if outcome == quartz.kCFRunLoopRunFinished:  # the tap has been taken away
-                break
-        quartz.CFMachPortInvalidate(tap)
 
     def _is_repeat(self, event: Any) -> bool:
         return bool(self._quartz.CGEventGetIntegerValueField(event, self._quartz.kCGKeyboardEventAutorepeat))

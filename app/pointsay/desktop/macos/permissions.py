@@ -85,11 +85,11 @@ class MacPermission:
                 "If it is on already, remove it from the list and add it again."
             )
 
-    def require_hearing(self) -> None:
+    def require_hearing(self, what: str = "the stop key") -> None:
         self.require_control()
         if not self._mac.quartz.CGPreflightListenEventAccess():
             raise DesktopError(
-                f"macOS does not let Pointsay hear the stop key. {_switch_on('Input Monitoring')}, "
+                f"macOS does not let Pointsay hear {what}. {_switch_on('Input Monitoring')}, "
                 "then quit it and open it again."
             )
 

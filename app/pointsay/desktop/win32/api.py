@@ -69,11 +69,29 @@ class RawKey(ctypes.Structure):
     )  # fmt: skip
 
 
+class HookedKey(ctypes.Structure):
+    """KBDLLHOOKSTRUCT."""
+
+    _fields_ = (
+        ("code", c_uint32), ("scan", c_uint32), ("flags", c_uint32), ("time", c_uint32), ("extra", c_size_t),
+    )  # fmt: skip
+
+
+class HookedMouse(ctypes.Structure):
+    """MSLLHOOKSTRUCT."""
+
+    _fields_ = (
+        ("point", WinPoint), ("data", c_uint32), ("flags", c_uint32), ("time", c_uint32), ("extra", c_size_t),
+    )  # fmt: skip
+
+
 # 64-bit Windows, which is all that Qt 6 runs on, has one calling convention.
 WindowVisitor = ctypes.CFUNCTYPE(c_int, _HANDLE, c_ssize_t)
+Hook = ctypes.CFUNCTYPE(c_ssize_t, c_int, c_size_t, c_ssize_t)
 
 # The result, then the arguments. Undeclared, ctypes would cut handles to 32 bits.
 _USER32: dict[str, tuple[Any, ...]] = {
+    "CallNextHookEx": (c_ssize_t, _HANDLE, c_int, c_size_t, c_ssize_t),
     "CreateWindowExW": (_HANDLE, c_uint32, c_wchar_p, c_wchar_p, c_uint32, *[c_int] * 4, *[_HANDLE] * 4),
     "DestroyWindow": (c_int, _HANDLE),
     "DispatchMessageW": (c_ssize_t, _POINTER),
@@ -85,6 +103,7 @@ _USER32: dict[str, tuple[Any, ...]] = {
     "GetCursorPos": (c_int, _POINTER),
     "GetDpiForSystem": (c_uint32,),
     "GetForegroundWindow": (_HANDLE,),
+    "GetKeyState": (c_uint16, c_int),
     "GetKeyboardLayout": (_HANDLE, c_uint32),
     "GetMessageW": (c_int, _POINTER, _HANDLE, c_uint32, c_uint32),
     "GetPropW": (c_size_t, _HANDLE, c_wchar_p),
@@ -101,7 +120,9 @@ _USER32: dict[str, tuple[Any, ...]] = {
     "IsWindowVisible": (c_int, _HANDLE),
     "KillTimer": (c_int, _HANDLE, c_size_t),
     "MapVirtualKeyExW": (c_uint32, c_uint32, c_uint32, _HANDLE),
+    "PeekMessageW": (c_int, _POINTER, _HANDLE, c_uint32, c_uint32, c_uint32),
     "PostMessageW": (c_int, _HANDLE, c_uint32, c_size_t, c_ssize_t),
+    "PostThreadMessageW": (c_int, c_uint32, c_uint32, c_size_t, c_ssize_t),
     "RegisterHotKey": (c_int, _HANDLE, c_int, c_uint32, c_uint32),
     "RegisterRawInputDevices": (c_int, _POINTER, c_uint32, c_uint32),
     "RegisterWindowMessageW": (c_uint32, c_wchar_p),
@@ -115,7 +136,10 @@ _USER32: dict[str, tuple[Any, ...]] = {
     "SetTimer": (c_size_t, _HANDLE, c_size_t, c_uint32, _POINTER),
     "SetWindowDisplayAffinity": (c_int, _HANDLE, c_uint32),
     "SetWindowPos": (c_int, _HANDLE, _HANDLE, *[c_int] * 4, c_uint32),
+    "SetWindowsHookExW": (_HANDLE, c_int, Hook, _HANDLE, c_uint32),
     "ShowWindowAsync": (c_int, _HANDLE, c_int),
+    "ToUnicodeEx": (c_int, c_uint32, c_uint32, _POINTER, _POINTER, c_int, c_uint32, _HANDLE),
+    "UnhookWindowsHookEx": (c_int, _HANDLE),
     "UnregisterHotKey": (c_int, _HANDLE, c_int),
     "VkKeyScanExW": (c_uint16, c_wchar, _HANDLE),
     "WindowFromPoint": (_HANDLE, WinPoint),

@@ -1,11 +1,14 @@
 """Puts the Windows backend together."""
 
+from functools import partial
+
 from pointsay.desktop.native.trees import Trees
 from pointsay.desktop.protocols import Backend
 from pointsay.desktop.win32.api import Api, load
 from pointsay.desktop.win32.capture import Win32Capture
 from pointsay.desktop.win32.hotkeys import Win32Hotkeys
 from pointsay.desktop.win32.input import Win32Input
+from pointsay.desktop.win32.listening import listen
 from pointsay.desktop.win32.programs import StartMenu
 from pointsay.desktop.win32.windows import Win32Windows
 
@@ -28,4 +31,5 @@ def open_win32(api: Api | None = None) -> Backend:
         hotkeys,
         StartMenu(),
         close,
+        listen=partial(listen, api),
     )

@@ -5,12 +5,12 @@ import socket
 import struct
 import threading
 import time
-import unicodedata
 from collections.abc import Callable
 
 from Xlib import X
 from Xlib.ext import record
 
+from pointsay.desktop.listening import NAMED_KEYS, DeadKeys, key_input
 from pointsay.desktop.protocols import UserInput
 from pointsay.desktop.x11 import keysyms
 from pointsay.desktop.x11.connection import Server, X11Connection
@@ -21,12 +21,8 @@ from pointsay.screen.geometry import DesktopPoint
 
 _BUTTONS = {1: "left", 2: "middle", 3: "right"}
 _HELD = {"ctrl": X.ControlMask, "alt": X.Mod1Mask, "shift": X.ShiftMask, "win": X.Mod4Mask}
-_NAMED = (
-    *("enter", "tab", "esc", "backspace", "delete", "home", "end", "pageup", "pagedown", "insert"),
-    *("left", "right", "up", "down", *(f"f{number}" for number in range(1, 13))),
-)
-_KEYPAD_ENTER, _BACKWARD_TAB = 0xFF8D, 0xFE20
-_KEYS = {keysyms.of_key(name): name for name in _NAMED} | {_KEYPAD_ENTER: "enter", _BACKWARD_TAB: "tab"}
+_KEYPAD_ENTER, _BACKWARD_TAB, _COMPOSE = 0xFF8D, 0xFE20, 0xFF20
+_KEYS = {keysyms.of_key(name): name for name in NAMED_KEYS} | {_KEYPAD_ENTER: "enter", _BACKWARD_TAB: "tab"}
 # Dead keys follow each other from grave to ogonek.
 _ACCENTS = dict(
     enumerate("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", 0xFE50)
@@ -67,7 +63,7 @@ def listen(connection: X11Connection, heard: Callable[[UserInput], None]) -> Cal
 class _EventReader:
     def __init__(self, connection: X11Connection) -> None:
         self._connection = connection
-        self._accent = ""
+        self._dead_keys = DeadKeys()
         self._lead = float("inf")  # of our clock over the server's
         with connection.use() as server:
             pointer = server.root.query_pointer()
@@ -84,18 +80,16 @@ class _EventReader:
             return UserInput(
                 "down" if kind == X.ButtonPress else "up", when, self._pointer, _BUTTONS[detail], held
             )
-        elif kind == X.KeyPress and (name := self._name(detail, state)):
-            is_text = len(name) == 1 and set(held) <= {"shift"}
-            return UserInput("key", when, self._pointer, name, () if is_text else held)
+        elif kind == X.KeyPress and (name := self._name(detail, state)) is not None:
+            return key_input(when, self._pointer, name, held)
         return None
 
-    def _name(self, keycode: int, state: int) -> str:
+    def _name(self, keycode: int, state: int) -> str | None:
         with self._connection.use() as server:
             keymap = Xkb(server).keymap(MAIN_KEYBOARD)
         keysym = keymap.keysym(keycode, state & 0xFF & ~X.ControlMask, state >> 13 & 3)
         if keysym in _ACCENTS:
-            self._accent = _ACCENTS[keysym]
+            self._dead_keys.press(_ACCENTS[keysym])
         elif letter := keysyms.character(keysym):
-            accent, self._accent = self._accent, ""
-            return unicodedata.normalize("NFC", letter + accent)[0]
-        return _KEYS.get(keysym, "")
+            return self._dead_keys.letter(letter)
+        return "" if keysym == _COMPOSE else _KEYS.get(keysym)
