@@ -38,22 +38,36 @@ def save(error: BaseException) -> Path:
 
 
 def report(error: BaseException) -> str:
+    lines = [f"Pointsay diagnostics, format {FORMAT_VERSION}", *versions()]
+    for each in _with_causes(error):
+        code = f" (errno {each.errno})" if isinstance(each, OSError) and isinstance(each.errno, int) else ""
+        lines += ["", f"{type(each).__module__}.{type(each).__qualname__}{code}"]
+        lines += (f"  {place}" for place in _places(each)[-_MOST_FRAMES:])
+    return "\n".join(lines) + "\n"
+
+
+def origin_of(error: BaseException) -> str:
+    """Its type, and where it was raised."""
+    return " at ".join([type(error).__qualname__, *_places(error)[-1:]])
+
+
+def versions() -> list[str]:
     desktop = (os.environ.get(name, "") for name in ("XDG_CURRENT_DESKTOP", "XDG_SESSION_TYPE"))
-    lines = [
-        f"Pointsay diagnostics, format {FORMAT_VERSION}",
+    return [
         f"Pointsay {__version__}{' (installed build)' if getattr(sys, 'frozen', False) else ''}",
         " ".join([platform.platform(), *desktop]).strip(),
         f"Python {platform.python_version()}",
         *_library_versions(),
     ]
-    for each in _with_causes(error):
-        code = f" (errno {each.errno})" if isinstance(each, OSError) and isinstance(each.errno, int) else ""
-        lines += ["", f"{type(each).__module__}.{type(each).__qualname__}{code}"]
-        for frame, number in list(traceback.walk_tb(each.__traceback__))[-_MOST_FRAMES:]:
-            # The module's name, since its path would give away the user's.
-            place = frame.f_globals.get("__name__") or PurePath(frame.f_code.co_filename).name
-            lines.append(f"  {place}, line {number}, in {frame.f_code.co_qualname}")
-    return "\n".join(lines) + "\n"
+
+
+def _places(error: BaseException) -> list[str]:
+    """By the module's name, since its path would give away the user's."""
+    return [
+        f"{frame.f_globals.get('__name__') or PurePath(frame.f_code.co_filename).name}, "
+        f"line {number}, in {frame.f_code.co_qualname}"
+        for frame, number in traceback.walk_tb(error.__traceback__)
+    ]
 
 
 def _library_versions() -> Iterator[str]:

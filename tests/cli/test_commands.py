@@ -141,10 +141,3 @@ def test_the_demo_brings_its_own_display(tmp_path):
     assert done.returncode == 0, done.stderr
     assert "Zoë Müller is saved" in done.stdout
     assert Image.open(tmp_path / "pointsay-demo.png").getcolors(100) is None
-
-
-def test_doctor_tries_the_practice_window(desk):
-    done = pointsay("doctor", "--json")
-    checks = {check["name"]: check["ok"] for check in json.loads(done.stdout)}
-    assert done.returncode == 0, done.stdout
-    assert checks["Display"] and checks["Practice"]

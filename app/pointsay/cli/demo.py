@@ -12,7 +12,8 @@ from pointsay.bootstrap import Services
 from pointsay.cli import terminal
 from pointsay.control.preview import Preview
 from pointsay.grounding.drawing import marked
-from pointsay.practice.window import practising, try_steps
+from pointsay.practice.trials import BASICS, carry_out, practice_runner
+from pointsay.practice.window import practising
 from pointsay.screen.images import png_bytes
 from pointsay.storage import write_atomic
 
@@ -48,9 +49,11 @@ async def _demonstrate(services: Services, picture: Path | None) -> None:
     controller, previews = services.controller, list[Preview]()
 
     async with practising(controller) as practice:
-        async for sentence, result in try_steps(services, practice):
-            previews += filter(None, [result.preview])
-            print(f"> {sentence}\n  {result.summary}", flush=True)
+        with practice_runner(services) as runner:
+            for trial in BASICS:
+                result = await carry_out(trial, runner, practice)
+                previews += filter(None, [result.preview])
+                print(f"> {trial.step}\n  {result.summary}", flush=True)
         print(f"The practice window confirms it: {practice.state['name']} is saved.", flush=True)
         if picture:
             results = [result for preview in previews for result in preview.results]

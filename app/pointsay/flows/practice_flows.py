@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from pointsay.control.scene_capture import SceneCapture
 from pointsay.errors import DesktopError
-from pointsay.practice.window import TITLE, PracticeWindow
+from pointsay.practice.contents import TITLE
+from pointsay.practice.window import PracticeWindow
 from pointsay.screen.scene import Window
 
 _MAPPING_SECONDS = 10.0

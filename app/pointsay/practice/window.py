@@ -1,4 +1,4 @@
-"""Described steps on the practice window, which runs as its own process and reports what it received."""
+"""The practice window, which runs as its own process and reports what it received."""
 
 import asyncio
 import contextlib
@@ -7,27 +7,14 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from typing import Any
 
-from pointsay.bootstrap import Services
 from pointsay.control.controller import Controller
-from pointsay.control.preview import Preview
 from pointsay.errors import DesktopError
-from pointsay.runner import Policy, Prompter, StepOptions, StepResult, StepRunner
-from pointsay.screen.stacking import window_of
+from pointsay.practice.contents import TITLE
 
-TITLE = "Pointsay practice"
-_NAME = "Zoë Müller"
 _PATIENCE_SECONDS = 30.0
-
-# Each sentence, and what the window must then report.
-STEPS: tuple[tuple[str, dict[str, Any]], ...] = (
-    ("click New customer", {"clicked": "New customer"}),
-    (f'type "{_NAME}" into the Name field', {"name": _NAME}),
-    ("click the Send the newsletter checkbox", {"newsletter": True}),
-    ("click the Save button", {"status": "Saved"}),
-)
 
 
 def own_command(*arguments: str) -> list[str]:
@@ -38,9 +25,11 @@ def own_command(*arguments: str) -> list[str]:
 class PracticeWindow:
     """`state` is the last that it reported. It closes when this process ends."""
 
-    def __init__(self, *, maximised: bool = False) -> None:
+    def __init__(self, *, maximised: bool = False, extended: bool = False) -> None:
         self.state: dict[str, Any] = {}
-        command = own_command("practice", "--report", *(["--maximised"] if maximised else []))
+        command = own_command(
+            "practice", "--report", *["--maximised"] * maximised, *["--extended"] * extended
+        )
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         threading.Thread(target=self._listen, daemon=True).start()
 
@@ -52,7 +41,7 @@ class PracticeWindow:
         if not await self.reports({"ready": True}):
             raise DesktopError("The practice window did not open. Run `pointsay practice` to see why.")
 
-    async def reports(self, wanted: dict[str, Any], seconds: float = _PATIENCE_SECONDS) -> bool:
+    async def reports(self, wanted: Mapping[str, Any], seconds: float = _PATIENCE_SECONDS) -> bool:
         deadline = time.monotonic() + seconds
         while not wanted.items() <= self.state.items():
             if not self.is_open or time.monotonic() > deadline:
@@ -75,10 +64,10 @@ class PracticeWindow:
 
 
 @contextlib.asynccontextmanager
-async def practising(controller: Controller) -> AsyncIterator[PracticeWindow]:
+async def practising(controller: Controller, *, extended: bool = False) -> AsyncIterator[PracticeWindow]:
     """Open the practice window and look only at it. Where windows cannot be told apart, it fills the screen."""
     scene_capture, area = controller.scene_capture, controller.scene_capture.area
-    practice = PracticeWindow(maximised=not controller.desktop.places_windows)
+    practice = PracticeWindow(maximised=not controller.desktop.places_windows, extended=extended)
     try:
         await practice.opened()
         for window in await asyncio.to_thread(scene_capture.windows):
@@ -89,23 +78,3 @@ async def practising(controller: Controller) -> AsyncIterator[PracticeWindow]:
     finally:
         scene_capture.area = area
         await asyncio.to_thread(practice.close)
-
-
-class _OnlyOnPractice(Prompter):
-    def doing(self, preview: Preview) -> None:
-        under = [window_of(preview.scene, each.point) for each in preview.targets]
-        if any(window and window.title != TITLE for window in under):
-            raise DesktopError("Another window covers the practice window. Move it away, then try again.")
-
-
-async def try_steps(services: Services, practice: PracticeWindow) -> AsyncIterator[tuple[str, StepResult]]:
-    """Do `STEPS` offline, giving each sentence and its result once the window has confirmed it."""
-    runner = StepRunner(services, Policy("practice", act_seconds=10), _OnlyOnPractice())
-    for sentence, wanted in STEPS:
-        result = (await runner.run_line(sentence, StepOptions(locator=services.offline)))[-1].or_raise()
-        if not await practice.reports(wanted, seconds=10):
-            raise DesktopError(
-                f"The practice window did not receive the step: {sentence}. "
-                "Leave the mouse and keyboard alone while it runs; `pointsay doctor` checks the rest."
-            )
-        yield sentence, result

@@ -14,10 +14,10 @@ if TYPE_CHECKING:
     from pointsay.ui.app_context import AppContext
 
 PAGES = {
+    "General": "general_page:GeneralPage",
     "Model": "model_page:ModelPage",
     "Agent": "agent_page:AgentPage",
     "Remembered": "memory_page:MemoryPage",
-    "General": "general_page:GeneralPage",
 }
 
 

@@ -26,7 +26,7 @@ class GeneralPage(SettingsPage):
         form = QFormLayout(horizontalSpacing=16)
         for name, words in _HOTKEYS.items():
             form.addRow(words, self.keys[name])
-        keys_note = "Write them like Ctrl+Shift+F9. The program in front gets them too, so choose keys that it ignores."
+        keys_note = "Write them like Ctrl+Shift+F9. Choose keys that your programs do not use."
         self.setLayout(
             column(
                 label("Keys that work in any program", "heading"),

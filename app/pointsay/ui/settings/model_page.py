@@ -32,8 +32,7 @@ _MODES: dict[Mode, str] = {
 }
 _ADVICE = (
     "Pointsay works without a model; one helps with pictures and vague descriptions. Choose one trained to "
-    "point, such as Qwen3-VL or UI-TARS: GPT-4o works, but scores about 20% on ScreenSpot-v2, against 87% "
-    "for Qwen2.5-VL-7B."
+    "point, such as Qwen3-VL or UI-TARS. General chat models such as GPT-4o often miss."
 )
 _TEST, _STOP = "Test this model", "Stop"
 _ABOUT_THE_TEST = "The test learns how this model counts pixels. It sends drawn pictures, not your screen."

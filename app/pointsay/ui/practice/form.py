@@ -9,18 +9,21 @@ from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QIcon, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QListWidget, QMainWindow
 
+from pointsay.practice.contents import TITLE
 from pointsay.ui import theme
 from pointsay.ui.app import create_application
+from pointsay.ui.practice.more_controls import MoreControls
 from pointsay.ui.widgets import button, column, framed, label, named, row
 
 
 class PracticeForm(QMainWindow):
     """With `report`, each change prints its whole state as a line of JSON."""
 
-    def __init__(self, *, report: bool) -> None:
+    def __init__(self, *, report: bool, more: MoreControls | None = None) -> None:
         super().__init__()
-        self.setWindowTitle("Pointsay practice")
+        self.setWindowTitle(TITLE)
         self._report = report
+        self._more = more
         self._ready = False
         self._clicked = ""
         self._name, self._email = QLineEdit(), QLineEdit()
@@ -36,14 +39,17 @@ class PracticeForm(QMainWindow):
         form.addRow("", self._newsletter)
         top = row(label("Address book", "title"), None, button("New customer", self._new), bin_button)
         bottom = row(self._status, None, button("Save", self._save, "primary"))
-        self.setCentralWidget(framed(column(top, form, bottom, self._customers, margin=20, spacing=16)))
+        basics = column(top, form, bottom, self._customers, spacing=16)
+        self.setCentralWidget(framed(row(basics, *filter(None, [more]), margin=20, spacing=32)))
         menu = self.menuBar().addMenu("File")
         menu.addAction("Start over", self._empty)
         menu.addAction("Quit", self.close)
         self.menuBar().setNativeMenuBar(False)
         for changed in (self._name.textChanged, self._email.textChanged, self._newsletter.toggled):
             changed.connect(self._edited)
-        self.resize(560, 440)
+        if more:
+            more.changed.connect(self._tell)
+        self.resize(*((860, 520) if more else (560, 440)))
 
     def _edited(self) -> None:
         self._status.clear()
@@ -79,6 +85,7 @@ class PracticeForm(QMainWindow):
             "newsletter": self._newsletter.isChecked(),
             "status": self._status.text(),
             "customers": [self._customers.item(index).text() for index in range(self._customers.count())],
+            **(self._more.state() if self._more else {}),
         }
         if self._report:
             os.write(1, f"{json.dumps(state)}\n".encode())  # a windowed build has no sys.stdout
@@ -95,11 +102,14 @@ def _end_with_parent() -> None:
     os._exit(0)
 
 
-def run_practice(*, report: bool, maximised: bool) -> int:
+def run_practice(*, report: bool, maximised: bool, extended: bool) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     app = create_application("Practice")  # not Pointsay's own window class: this one is a target
-    form = PracticeForm(report=report)
+    more = MoreControls() if extended else None
+    form = PracticeForm(report=report, more=more)
+    if more and not maximised:
+        more.notes.show()
     if maximised:
         form.showMaximized()
     else:

@@ -1,0 +1,1 @@
+"""The practice window, which runs in a process of its own."""
