@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from pointsay.perception.boxes import Pixels, crop
+from pointsay.perception.pixels.focus_frames import without_focus_frames
 from pointsay.screen.geometry import Box
 
 _INK = 45  # levels of colour from the paper
@@ -21,7 +22,7 @@ class Line(NamedTuple):
 
 def lines_in(pixels: Pixels, box: Box, unit: float, *, margin: float = 1.5) -> list[Line]:
     """Lines that are cut by the box are left out, and so are the arrows and scroll bar in its right `margin`."""
-    patch = np.ascontiguousarray(crop(pixels, box))
+    patch = without_focus_frames(np.ascontiguousarray(crop(pixels, box)))
     if min(patch.shape[:2]) < 6:
         return []
     papers = _papers(patch[:, : max(box.width - round(margin * unit), box.width // 2)])

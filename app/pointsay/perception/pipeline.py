@@ -10,6 +10,7 @@ from pointsay.perception.cancelling import raise_if_cancelled
 from pointsay.perception.elements import Reading
 from pointsay.perception.ocr.field_text import FieldLine, field_lines
 from pointsay.perception.pixels.changes import find_changes
+from pointsay.perception.pixels.focus_frames import without_focus_frames
 from pointsay.perception.pixels.pixel_detection import PixelDetection, PixelDetector
 from pointsay.perception.pixels.tracing import Tracing
 from pointsay.perception.runtime import return_memory
@@ -53,7 +54,7 @@ class Pipeline:
         return field_lines(pixels, self._detector.recogniser, carefully=carefully)
 
     def _trace(self, frame: Frame) -> _Traced:
-        pixels, last, unit = frame.pixels, self._traced, None
+        pixels, last, unit = without_focus_frames(frame.pixels), self._traced, None
         alike = last is not None and last.pixels.shape == pixels.shape
         changes = find_changes(last.pixels, pixels) if last and alike else [frame.box]
         if last and alike and (not changes or (len(changes) == 1 and _is_caret(changes[0], last, pixels))):
