@@ -1,9 +1,11 @@
 """The parts of a build that need no freezing. packaging/checks tries the installers themselves."""
 
 import os
+import re
 import subprocess
 import sys
 import tomllib
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -19,13 +21,17 @@ def lines(name):
     return [line for line in (project.HERE / name).read_text().splitlines() if not line.startswith("#")]
 
 
+def dependencies():
+    declared = tomllib.loads((project.ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    return [Requirement(line) for line in declared]
+
+
 def test_the_pins_meet_the_projects_dependencies():
     pins = [Requirement(line) for line in lines("requirements.txt")]
     versions = [(pin.name, str(pin.specifier).removeprefix("==")) for pin in pins]
-    declared = tomllib.loads((project.ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     unmet = [
         str(need)
-        for need in map(Requirement, declared)
+        for need in dependencies()
         if need.name not in lines("unwanted.txt")
         and not any(
             name == canonicalize_name(need.name) and number in need.specifier for name, number in versions
@@ -33,6 +39,18 @@ def test_the_pins_meet_the_projects_dependencies():
     ]
     assert not unmet, "run: python3 packaging/build.py pin"
     assert not {pin.name for pin in pins} & set(lines("unwanted.txt"))
+
+
+def test_what_is_imported_is_declared_and_nothing_else():
+    """Each platform is checked on itself. pytest is imported only by the plugin, which pytest loads."""
+    source = "".join(file.read_text("utf-8") for file in (project.ROOT / "app").rglob("*.py"))
+    names = set(re.findall(r"(?m)^ *(?:from|import) (\w+)", source))
+    homes = metadata.packages_distributions()
+    imported = {canonicalize_name(home) for name in names for home in homes.get(name, ())}
+    declared = {canonicalize_name(need.name) for need in dependencies()}
+    needed_here = {canonicalize_name(n.name) for n in dependencies() if not n.marker or n.marker.evaluate()}
+    assert imported - declared <= {"pointsay", "pytest"}
+    assert needed_here - imported <= {"cryptography"}  # only limited, for Intel Macs
 
 
 def test_installers_carry_the_programs_version():
