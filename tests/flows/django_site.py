@@ -1,5 +1,6 @@
 """A Django site in one file, with a stock admin form. Arguments: its database, and the port on loopback."""
 
+import socket
 import sys
 import types
 
@@ -15,7 +16,23 @@ _CONTEXT = (
 _STARTS = "Ash Bex Cam Dun Elm Fal Glen Hart Ips Kings Lang Mar Nor Oak Pen Red Stan Thorn Wal York"
 _ENDS = "borough bridge bury field ford ham mouth stead ton wick"
 TOWNS = [f"{start}{end}" for start in _STARTS.split() for end in _ENDS.split()]
+MANAGERS = ("Ines Roth", "Olga Marsh", "Oliver Pike", "Sam Okafor", "Tove Lind")
 urlpatterns = []
+
+
+def start(desk, database):
+    """Serve it for the length of a test, and return its address."""
+    from tests.support.waiting import wait_until
+
+    def answers():
+        with socket.socket() as client:
+            return client.connect_ex(("127.0.0.1", port)) == 0
+
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    desk.start(sys.executable, __file__, database, port)
+    wait_until(answers, 120)
+    return f"http://127.0.0.1:{port}"
 
 
 def signed_in(respond):
@@ -59,9 +76,19 @@ def serve(database, port):
     from django.db import connection, models
     from django.urls import path
 
+    class Manager(models.Model):
+        name = models.CharField(max_length=80)
+
+        class Meta:
+            app_label, ordering = "crm", ("name",)
+
+        def __str__(self):
+            return self.name
+
     class Customer(models.Model):
         name = models.CharField(max_length=80)
         town = models.CharField(max_length=40, choices=[(each, each) for each in TOWNS])
+        manager = models.ForeignKey(Manager, models.CASCADE, null=True, blank=True)
         active = models.BooleanField(default=True)
         newsletter = models.BooleanField(default=False)
         start_date = models.DateField()
@@ -75,11 +102,14 @@ def serve(database, port):
         def __str__(self):
             return self.name
 
-    admin.site.register(Customer)
+    admin.site.register(Manager, search_fields=["name"])
+    admin.site.register(Customer, autocomplete_fields=["manager"])  # a dropdown that the page draws
     urlpatterns.append(path("admin/", admin.site.urls))
     call_command("migrate", verbosity=0)
     with connection.schema_editor() as editor:
+        editor.create_model(Manager)
         editor.create_model(Customer)
+    Manager.objects.bulk_create(Manager(name=each) for each in MANAGERS)
     User.objects.create_superuser("clerk")
     call_command("runserver", f"127.0.0.1:{port}", use_reloader=False)
 

@@ -1,14 +1,12 @@
 """Whole flows, with no `wait` and no `scroll`, in Django's admin and LibreOffice Calc."""
 
 import contextlib
-import socket
 import sqlite3
-import sys
-from pathlib import Path
 
 import openpyxl
 import pytest
 
+from tests.flows import django_site
 from tests.flows.test_replay import Person, offline, plan, run, services  # noqa: F401
 from tests.runner.reaching import usual_browser
 from tests.support.waiting import until
@@ -16,18 +14,11 @@ from tests.support.waiting import until
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1500)]
 
 
-def answers(port):
-    with socket.socket() as client:
-        return client.connect_ex(("127.0.0.1", port)) == 0
-
-
 async def test_a_django_admin_form(desk, services, tmp_path, monkeypatch):  # noqa: F811
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port, database = free.getsockname()[1], tmp_path / "crm.sqlite"
-    desk.start(sys.executable, Path(__file__).with_name("django_site.py"), database, port)
-    await until(lambda: answers(port), 120)
+    database = tmp_path / "crm.sqlite"
+    address = django_site.start(desk, database)
     steps = (
-        f"go to 127.0.0.1:{port}/admin/crm/customer/add/",
+        f"go to {address}/admin/crm/customer/add/",
         'type "{name}" into Name',
         'choose "{town}" in Town',
         "untick Active",

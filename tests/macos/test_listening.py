@@ -39,6 +39,7 @@ def test_clicks_are_heard_also_after_the_tap_was_switched_off(mac, desktop):
         Event(K.kCGEventLeftMouseDown, (1, 2), flags=CTRL),
         Event(K.kCGEventOtherMouseDown, (3, 4), {button: 2}),
         Event(K.kCGEventOtherMouseDown, (3, 4), {button: 3}),
+        Event(K.kCGEventScrollWheel, (4, 4)),
         Event(K.kCGEventLeftMouseDown, (5, 6), {sender: SIGNATURE}),
     )
     assert [(each.kind, each.name, each.point, each.held) for each in heard] == [
@@ -46,6 +47,7 @@ def test_clicks_are_heard_also_after_the_tap_was_switched_off(mac, desktop):
         ("up", "left", (12, 21), ()),
         ("down", "right", (1, 2), ()),
         ("down", "middle", (3, 4), ()),
+        ("wheel", "", (4, 4), ()),
     ]
 
 

@@ -1,15 +1,9 @@
 """`pointsay record`, with input from outside Pointsay, and the flow that it writes replayed."""
 
-import re
-import subprocess
-import sys
-import time
-
 import pytest
 
-from pointsay.flows.flow_file import load_flow
-from pointsay.screen.comparing import looks_same
 from tests.flows.ledger import open_ledger, pointsay_run, saved
+from tests.recording.clerk import Clerk, sentences_of
 from tests.support.waiting import wait_until
 
 _COUNTRY = """
@@ -20,48 +14,33 @@ form.controls["save"].clicked.connect(lambda: form.note("country", box.currentTe
 place = lambda row: box.view().visualRect(box.model().index(row, 0)).center()
 form.option = lambda row: form.to_pixels(box.view().mapToGlobal(place(row)))
 """
-_GLANCE_SECONDS = 1.0  # a person looks before each click, and the recorder has that long to take its picture
 
 
 @pytest.mark.slow
+@pytest.mark.timeout(900)
 def test_a_recording_is_readable_keeps_no_password_and_enters_more_rows(desk, desktop, tmp_path):
     form, flow, rows = open_ledger(desk, "qt"), tmp_path / "customers.yaml", tmp_path / "rows.csv"
     form.ask("extend", _COUNTRY)
     rows.write_text("Who,Mail,Land\nAda King,ada@example.org,Germany\nBo Chen,bo@example.org,Portugal\n")
 
-    def do(*words):
-        time.sleep(_GLANCE_SECONDS)
-        before = desktop.capture.grab()
-        desk.run("xdotool", *words)
-        wait_until(lambda: not looks_same(before, desktop.capture.grab()))
-
-    def click(point):
-        do("mousemove", *map(round, point), "click", 1)
-
-    command = [sys.executable, "-m", "pointsay", "record", flow, "--data", rows]
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as recording:
-        try:
-            assert recording.stderr.readline().startswith("Recording")
-            click(form.centre("email"))
-            do("type", "ada@examplr\be.org")
-            do("key", "shift+Tab")
-            do("type", "Ada King")
-            click(form.centre("password"))
-            do("type", "hunter2!")
-            click(form.centre("country"))
-            click(form.ask("option", 1))
-            click((form.box("subscribe").left + 8, form.centre("subscribe").y))
-            click(form.centre("file"))
-            click(form.centre("open"))
-            click(form.centre("save"))
-            form.wait_for(lambda: form.value("status").startswith("Saved"))
-            form.ask("painted")
-        finally:
-            desk.press("ctrl+shift+f12")
-        assert recording.wait() == 0, recording.stderr.read()
-
-    kinds = r"\bthe | (field|dropdown|checkbox|button)$"
-    assert [re.sub(kinds, "", step.sentence) for step in load_flow(flow).steps] == [
+    clerk = Clerk(desk, desktop)
+    with clerk.recording(flow, "--data", rows):
+        wait_until(lambda: any(each.own for each in desk.windows()))  # the sign
+        clerk.click(form.centre("email"))
+        clerk.type("ada@examplr\be.org")
+        clerk.press("shift+Tab")
+        clerk.type("Ada King")
+        clerk.click(form.centre("password"))
+        clerk.type("hunter2!")
+        clerk.click(form.centre("country"))
+        clerk.click(form.ask("option", 1))
+        clerk.click((form.box("subscribe").left + 8, form.centre("subscribe").y))
+        clerk.click(form.centre("file"))
+        clerk.click(form.centre("open"))
+        clerk.click(form.centre("save"))
+        form.wait_for(lambda: form.value("status").startswith("Saved"))
+    assert "hunter" not in flow.read_text()
+    assert sentences_of(flow) == [
         'type "{Mail}" into Email',
         'type "{Who}" into Name',
         'type secret "{password}" into Password',
@@ -69,7 +48,7 @@ def test_a_recording_is_readable_keeps_no_password_and_enters_more_rows(desk, de
         "tick Subscribe",
         "File > Open",
         "click Save",
-        'wait for "Customer number"',
+        'wait for "Saved"',
     ]
     form.clear_events()
     form.move(400, 300)

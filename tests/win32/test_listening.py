@@ -86,13 +86,15 @@ def test_clicks_are_heard_and_go_on_to_their_program(user32):
     user32.mouse(0x201, -300, 40, CTRL)
     user32.mouse(0x202, -290, 45)
     user32.mouse(0x204, 5, 6)
+    user32.mouse(0x20A, 5, 7)
     user32.mouse(0x201, 7, 8, extra=SIGNATURE)
     assert [(each.kind, each.name, each.point, each.held) for each in heard_of(user32)] == [
         ("down", "left", (-300, 40), ("ctrl",)),
         ("up", "left", (-290, 45), ()),
         ("down", "right", (5, 6), ()),
+        ("wheel", "", (5, 7), ()),
     ]
-    assert user32.passed_on == 5
+    assert user32.passed_on == 6
 
 
 @pytest.mark.parametrize(

@@ -132,7 +132,7 @@ class Permission(Protocol):
 class UserInput:
     """Something that a person did. `time` is on the clock of a `Frame`."""
 
-    kind: Literal["down", "up", "key"]
+    kind: Literal["down", "up", "key", "wheel"]
     time: float
     point: DesktopPoint
     name: str  # of the button; or a CLA key's name, the character that the key gave, or "" for unknown text

@@ -27,6 +27,8 @@ from pointsay.language.step import Step
 
 MAX_STEPS = 2000
 MAX_NESTING = 6
+TO_CHECK = "# Check: "
+"""How a comment begins that a recording has left for the person."""
 
 _NO_FIELD = re.compile(r"\b(button|link|tab|menu|checkbox|icon)\b", re.IGNORECASE)
 
@@ -40,6 +42,14 @@ class FlowStep:
     checks: bool = True  # typed text is read back
     depth: int = 0  # how many blocks it is in
     line: int = field(default=0, compare=False)  # in the file that it was read from
+
+    @property
+    def to_check(self) -> str:
+        return " ".join(each.removeprefix(TO_CHECK) for each in self.comments if each.startswith(TO_CHECK))
+
+    def reworded(self, sentence: str) -> "FlowStep":
+        comments = tuple(each for each in self.comments if not each.startswith(TO_CHECK))
+        return replace(self, sentence=sentence, comments=comments)
 
     @cached_property
     def instruction(self) -> Instruction:

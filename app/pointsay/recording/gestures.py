@@ -3,13 +3,13 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import Literal
 
 from pointsay.desktop.protocols import UserInput
 from pointsay.recording.recorder import Moment
 from pointsay.screen.geometry import DesktopPoint
 from pointsay.screen.scene import Scene
+from pointsay.screen.stacking import window_at
 
 UNKNOWN = "\ufffd"  # in typed text, for keys that only the program could make out
 _SAME_PLACE = 8  # pixels
@@ -18,31 +18,43 @@ _DOUBLE_CLICK_SECONDS = 0.45
 
 @dataclass(frozen=True)
 class Gesture:
-    kind: Literal["click", "drag", "type", "press"]
+    kind: Literal["click", "drag", "type", "press", "switch"]
     first: UserInput
     before: Scene
-    after: Scene  # from just before the next
+    after: Scene  # from just before the next, or before the wheel was turned
     count: int = 1  # of clicks, or of presses
     end: DesktopPoint | None = None  # of a drag
-    text: str = ""
+    text: str = ""  # what was typed, or the name of the program to switch to
+
+    @property
+    def is_in_popup(self) -> bool:
+        under = window_at(self.before.windows, self.first.point)
+        return self.first.kind != "key" and under is not None and under.popup
 
 
 def gestures_in(moments: Sequence[Moment], last: Scene, ignored: Collection[frozenset[str]]) -> list[Gesture]:
     """`ignored` are Pointsay's own chords."""
     found: list[Gesture] = []
+    is_open = False  # the last gesture may go on, and what it led to has yet to be seen
     for moment in moments:
-        heard, previous = moment.input, found[-1] if found else None
+        heard = moment.input
         if frozenset((*heard.held, heard.name)) in ignored:
             continue
-        if previous and (longer := _continued(previous, heard)):
+        if is_open and (longer := _continued(found[-1], heard)):
             found[-1] = longer
         elif heard.kind != "up":
-            is_text = heard.kind == "key" and len(heard.name) <= 1 and not heard.held
-            kind: Literal["click", "type", "press"] = (
-                "type" if is_text else "press" if heard.kind == "key" else "click"
-            )
-            found.append(Gesture(kind, heard, moment.before, last, text=_text(heard) * is_text))
-    return [replace(each, after=after.before) for each, after in pairwise(found)] + found[-1:]
+            if is_open:
+                found[-1] = replace(found[-1], after=moment.before)
+            if is_open := heard.kind != "wheel":  # steps scroll to their targets by themselves
+                found.append(_begun(moment, last))
+    return found
+
+
+def _begun(moment: Moment, last: Scene) -> Gesture:
+    heard = moment.input
+    if heard.kind == "key" and len(heard.name) <= 1 and not heard.held:
+        return Gesture("type", heard, moment.before, last, text=_text(heard))
+    return Gesture("press" if heard.kind == "key" else "click", heard, moment.before, last)
 
 
 def _text(heard: UserInput) -> str:

@@ -5,7 +5,6 @@ import contextlib
 import threading
 import time
 from dataclasses import dataclass, replace
-from typing import Self
 
 from pointsay.control.scene_capture import SceneCapture
 from pointsay.desktop.protocols import UserInput
@@ -15,7 +14,7 @@ from pointsay.screen.scene import Scene
 from pointsay.screen.stacking import window_at
 
 MAX_PICTURES = 150  # they are all kept in memory
-_SAMPLE_SECONDS = 0.05
+_SAMPLE_SECONDS = 0.06
 _KEPT_SAMPLES = 6
 
 
@@ -26,7 +25,7 @@ class Moment:
 
 
 class Recorder:
-    """It listens only inside `with`. Afterwards `moments` has what was heard, and `last` the screen at the end."""
+    """It listens from `start` to `end`. Then `moments` has what was heard, and `last` the screen at the end."""
 
     last: Scene
 
@@ -38,12 +37,12 @@ class Recorder:
         self._ended = threading.Event()
         self._stack = contextlib.ExitStack()
 
-    def __enter__(self) -> Self:
+    def start(self) -> None:
         desktop = self._capture.desktop
         if desktop.listen is None:
             raise Unsupported(
-                f"Pointsay cannot hear clicks and keys on {desktop.name}. Do the steps in the Control tab, "
-                "select them in its log and make a flow of them."
+                f"Pointsay cannot hear clicks and keys on {desktop.name}. Press Record on the Flows tab, "
+                "and do the job in its picture of the screen."
             )
         self._samples.append(self._with_tree(self._sample()))
         with contextlib.ExitStack() as stack:
@@ -54,17 +53,20 @@ class Recorder:
             stack.callback(self._ended.set)
             stack.callback(desktop.listen(self._hear))
             self._stack = stack.pop_all()
-        return self
 
-    def __exit__(self, *_: object) -> None:
+    def end(self) -> None:
         self._stack.close()
-        self.last = self._with_tree(self._sample())
+        if self._samples:
+            self.last = self._with_tree(self._sample())
 
     def _hear(self, heard: UserInput) -> None:
         samples, previous = list(self._samples), self.moments[-1] if self.moments else None
         before = next((each for each in reversed(samples) if each.frame.time < heard.time), samples[0])
         under = self._capture.focused() if heard.kind == "key" else window_at(before.windows, heard.point)
-        if self.is_full or (under and under.own):
+        if previous and previous.input.kind == heard.kind == "wheel":
+            return
+        is_pressed = previous is not None and previous.input.kind == "down"
+        if self.is_full or (not is_pressed if heard.kind == "up" else under and under.own):
             return
         if previous and (heard.kind == "up" or (_is_text(heard) and _is_text(previous.input))):
             before = previous.before  # so that a word costs one picture
@@ -77,12 +79,12 @@ class Recorder:
         return Scene(replace(frame, time=time.time()), (), tuple(windows))
 
     def _take_pictures(self) -> None:
+        """Not only after `changes`, which tells each change once, and may tell it to the live picture."""
         while not self._ended.wait(_SAMPLE_SECONDS):
             with contextlib.suppress(DesktopError):
-                if self._capture.desktop.capture.changes():
-                    scene, newest = self._sample(), self._samples[-1]
-                    if scene.windows != newest.windows or not looks_same(newest.frame, scene.frame):
-                        self._samples.append(scene)
+                scene, newest = self._sample(), self._samples[-1]
+                if scene.windows != newest.windows or not looks_same(newest.frame, scene.frame):
+                    self._samples.append(scene)
 
     def _read_trees(self) -> None:
         """A tree takes longer to read than a picture, and goes with one only if nothing changed meanwhile."""

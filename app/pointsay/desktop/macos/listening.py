@@ -30,7 +30,7 @@ def listen(
 ) -> Callable[[], None]:
     permission.require_hearing("clicks and keys")
     quartz, started, ended = mac.quartz, threading.Event(), threading.Event()
-    ways: dict[int, Literal["down", "up"]] = {}
+    ways: dict[int, Literal["down", "up", "wheel"]] = {quartz.kCGEventScrollWheel: "wheel"}
     for side in ("Left", "Right", "Other"):
         ways[getattr(quartz, f"kCGEvent{side}MouseDown")] = "down"
         ways[getattr(quartz, f"kCGEvent{side}MouseUp")] = "up"
@@ -58,7 +58,9 @@ def listen(
         return stack.pop_all().close
 
 
-def _clicks(quartz: Any, way: Literal["down", "up"], event: Any) -> list[UserInput]:
+def _clicks(quartz: Any, way: Literal["down", "up", "wheel"], event: Any) -> list[UserInput]:
+    if way == "wheel":
+        return [UserInput(way, time.time(), _place(quartz, event), "")]
     number = quartz.CGEventGetIntegerValueField(event, quartz.kCGMouseEventButtonNumber)
     if number >= len(_BUTTONS):
         return []

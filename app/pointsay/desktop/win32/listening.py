@@ -23,9 +23,9 @@ from pointsay.screen.geometry import DesktopPoint
 
 _KEYBOARD, _MOUSE = 13, 14
 _QUIT, _KEY_DOWN, _KEY_DOWN_WITH_ALT = 0x12, 0x100, 0x104
-_BUTTONS: dict[int, tuple[Literal["down", "up"], str]] = {
+_BUTTONS: dict[int, tuple[Literal["down", "up", "wheel"], str]] = {
     0x201: ("down", "left"), 0x202: ("up", "left"), 0x204: ("down", "right"), 0x205: ("up", "right"),
-    0x207: ("down", "middle"), 0x208: ("up", "middle"),
+    0x207: ("down", "middle"), 0x208: ("up", "middle"), 0x20A: ("wheel", ""), 0x20E: ("wheel", ""),
 }  # fmt: skip
 _HELD = {"ctrl": (0xA2, 0xA3), "alt": (0xA4, 0xA5), "shift": (0xA0, 0xA1), "win": (0x5B, 0x5C)}
 _SHIFT, _CTRL, _ALT, _CAPS_LOCK, _PACKET = 0x10, 0x11, 0x12, 0x14, 0xE7

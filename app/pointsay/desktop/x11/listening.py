@@ -20,6 +20,7 @@ from pointsay.errors import DesktopError
 from pointsay.screen.geometry import DesktopPoint
 
 _BUTTONS = {1: "left", 2: "middle", 3: "right"}
+_WHEEL = range(4, 8)
 _HELD = {"ctrl": X.ControlMask, "alt": X.Mod1Mask, "shift": X.ShiftMask, "win": X.Mod4Mask}
 _KEYPAD_ENTER, _BACKWARD_TAB, _COMPOSE = 0xFF8D, 0xFE20, 0xFF20
 _KEYS = {keysyms.of_key(name): name for name in NAMED_KEYS} | {_KEYPAD_ENTER: "enter", _BACKWARD_TAB: "tab"}
@@ -80,6 +81,8 @@ class _EventReader:
             return UserInput(
                 "down" if kind == X.ButtonPress else "up", when, self._pointer, _BUTTONS[detail], held
             )
+        elif kind == X.ButtonPress and detail in _WHEEL:
+            return UserInput("wheel", when, self._pointer, "")
         elif kind == X.KeyPress and (name := self._name(detail, state)) is not None:
             return key_input(when, self._pointer, name, held)
         return None

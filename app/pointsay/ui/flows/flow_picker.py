@@ -41,6 +41,7 @@ class FlowPicker(QWidget):
         self.flows = named(QComboBox(), "Flow")
         self.flows.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.new = button("New…", lambda: context.spawn(self._new()))
+        self.record = button("Record…", tip="Do the job once, and get its steps")
         self.menu = QMenu(self)
         self._context, self._editor, self._show = context, editor, show
         self._listing = asyncio.Lock()
@@ -61,7 +62,7 @@ class FlowPicker(QWidget):
         self._practice_action.triggered.connect(lambda on: self._change(practice=on))
         self.menu.aboutToShow.connect(self._enable)
         self.flows.activated.connect(lambda: context.spawn(self._open_chosen()))
-        self.setLayout(row(self.flows, self.new, more, stretch=self.flows, spacing=6))
+        self.setLayout(row(self.flows, self.record, self.new, more, stretch=self.flows, spacing=6))
 
     async def relist(self) -> None:
         async with self._listing:

@@ -13,7 +13,7 @@ from pointsay.flows.scheduling.schedules import Schedule, load_schedules
 from pointsay.flows.scheduling.unattended import UnattendedObserver, run_unattended
 from pointsay.ui.flows.countdown import Countdown
 from pointsay.ui.flows.flow_picker import open_outside
-from pointsay.ui.flows.progress_strip import ProgressStrip
+from pointsay.ui.flows.strip import ProgressStrip
 
 if TYPE_CHECKING:
     from pointsay.ui.app_context import AppContext

@@ -37,8 +37,7 @@ class StepList(QListWidget):
         self.marked = -1  # the step that a run is at
         self._steps: Sequence[FlowStep] = ()
         self._empty = label(
-            "No steps yet.\n\nType the first one below. Or do the job once in Control, "
-            "select its steps in the log and press Make a flow.",
+            "No steps yet.\n\nPress Record and do the job once. Or type the first step below.",
             "muted",
             wrap=True,
         )
@@ -62,7 +61,7 @@ class StepList(QListWidget):
             item, problem = QListWidgetItem(step.sentence), flow.problems.get(number, step.problem)
             kind, note = "Cannot be done" if problem else step.instruction.kind, problem or _remarks(step)
             item.setCheckState(Qt.CheckState.Unchecked if step.disabled else Qt.CheckState.Checked)
-            item.setData(_NOTE, [note, "danger" if problem else "muted"])
+            item.setData(_NOTE, [note, "danger" if problem else "warning" if step.to_check else "muted"])
             item.setData(_LOOK, [kind, step.depth, number in enabled, bool(problem)])
             item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, f"{kind}. {note}")
             self.addItem(item)
@@ -121,6 +120,7 @@ def _remarks(step: FlowStep) -> str:
     is_same = words.casefold().replace(":", "") == step.sentence.casefold().replace(":", "")
     limit = f"Waits up to {step.timeout:g} s" if step.timeout else ""
     remarks = (
+        step.to_check.rstrip("."),
         "" if is_same else shortened(words, _LONGEST_SHOWN),
         limit,
         "" if step.checks else "Not read back",

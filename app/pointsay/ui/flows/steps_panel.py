@@ -228,7 +228,7 @@ class StepsPanel(QWidget):
     def _reword(self, index: int, typed: str) -> None:
         self.refresh()
         if sentence := self._checked(typed):
-            self._amend(index, replace(self._step(index), sentence=sentence))
+            self._amend(index, self._step(index).reworded(sentence))
             if self._advice:
                 self.advise(self._advice)
         else:

@@ -5,7 +5,7 @@ import contextlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
@@ -16,8 +16,9 @@ from pointsay.errors import BadInput, PointsayError, Stopped
 from pointsay.flows import flow_store, run_report
 from pointsay.flows.authoring import flow_from_log
 from pointsay.flows.editor import Editor
-from pointsay.flows.flow import Flow, Pointed
+from pointsay.flows.flow import Flow, FlowStep, Pointed
 from pointsay.flows.overview import Overview, overview_of, stamp_of
+from pointsay.flows.plan import sheet_for
 from pointsay.flows.sheets import SUFFIXES
 from pointsay.runner import Question
 from pointsay.ui import dialogs
@@ -30,9 +31,12 @@ from pointsay.ui.preview.confirm_panel import ConfirmPanel
 from pointsay.ui.widgets import button, column, framed, label, row, tooltip
 
 if TYPE_CHECKING:
+    from pointsay.recording.flow_making import Recording
     from pointsay.ui.app_context import AppContext
 
 _SHEETS = f"Spreadsheets (*{' *'.join(SUFFIXES)});;All files (*)"
+_BOUND = "Values that are in one row of the spreadsheet have become its columns. Read the steps through."
+_UNBOUND = "Choose a spreadsheet with these values in one of its rows, and they become its columns."
 
 
 class FlowsTab(QWidget):
@@ -72,7 +76,10 @@ class FlowsTab(QWidget):
         )
         self._context = context
         self._heading = label("Run", "heading")
-        self._mode: RunMode | None = None
+        self._mode: RunMode | Literal["record"] | None = None
+        self._recorded: tuple[Recording, tuple[FlowStep, ...]] | None = (
+            None  # and its steps as they were given
+        )
         self._data_stamp = 0
         self._schedule_words = ""
         self._turn = asyncio.Lock()
@@ -81,7 +88,8 @@ class FlowsTab(QWidget):
             lambda name: self.editor.change(replace(self.editor.flow, encoding=name))
         )
         self.steps.tried.connect(lambda index: self._start("try", index))
-        context.flow_wanted.connect(lambda name, entries: context.spawn(self._record(name, entries)))
+        context.flow_wanted.connect(lambda name, entries: context.spawn(self._from_log(name, entries)))
+        self.chooser.record.clicked.connect(lambda: context.spawn(self._record()))
         self.show_flow(self.editor.flow)
 
     @property
@@ -101,6 +109,7 @@ class FlowsTab(QWidget):
     def show_flow(self, flow: Flow) -> None:
         self.editor = self.steps.editor = Editor(flow, self._on_change)
         self.steps.values.clear()
+        self._recorded = None
         self._schedule_words = ""
         self.data = flow_store.example_rows(flow.path)
         self.steps.list.setCurrentRow(-1)
@@ -174,7 +183,42 @@ class FlowsTab(QWidget):
                     self._show_ready(overview.summary, overview.problem)
         await self.chooser.relist()
 
-    async def _record(self, name: str, entries: Sequence[Entry]) -> None:
+    async def _record(self) -> None:
+        from pointsay.ui.flows import recording
+
+        context, flow = self._context, self.editor.flow
+        question = f"{recording.how_to_record(context)}\n\nWhat does it do? For example: Add a customer"
+        name = await dialogs.ask_text(self, "Record a flow", question, "" if flow.steps else flow.name)
+        if name is None or self.is_running:
+            return
+        data, sheet = (None, None) if flow.practice else (self.data, self.rows.model.sheet)
+        context.session.reset()
+        context.controller.resume()
+        self._mode = "record"
+        self._show_controls()
+        try:
+            made = await recording.record(context, lambda words: self.view.show_live(words, busy=True))
+        finally:
+            self._mode = None
+            with contextlib.suppress(RuntimeError):  # the window has closed
+                self._on_change()
+        recorded = await asyncio.to_thread(made.flow, name.strip() or UNNAMED, sheet)
+        self.show_flow(replace(recorded, encoding=flow.encoding) if data else recorded)
+        self._recorded = made, recorded.steps
+        self.use_sheet(data)
+        self.steps.advise(_BOUND if sheet else _UNBOUND)
+
+    async def _bind_recording(self, path: Path) -> None:
+        """To a sheet that is chosen afterwards, unless the steps have been changed by then."""
+        editor = self.editor
+        if self._recorded and self._recorded[1] == editor.flow.steps:
+            with contextlib.suppress(BadInput):  # the rows say what is wrong
+                made, sheet = self._recorded[0], await asyncio.to_thread(sheet_for, editor.flow, path)
+                steps = (await asyncio.to_thread(made.flow, "", sheet)).steps
+                self._recorded = made, steps
+                editor.change(editor.flow.with_steps(list(steps)))
+
+    async def _from_log(self, name: str, entries: Sequence[Entry]) -> None:
         if self.is_running:
             raise BadInput("A flow is running. Let it finish or stop it, then make the new one.")
         flow, unsaid = await asyncio.to_thread(flow_from_log, name, entries, self._context.services.memory)
@@ -196,6 +240,7 @@ class FlowsTab(QWidget):
 
     async def _choose_sheet(self) -> None:
         if path := await dialogs.choose_file(self, "Choose a spreadsheet", _SHEETS):
+            await self._bind_recording(path)
             self.use_sheet(path)
 
     def _open(self, name: str) -> None:

@@ -10,8 +10,8 @@ from pointsay.flows.observer import FlowObserver, HalfDone, RunPosition
 from pointsay.flows.plan import Plan
 from pointsay.flows.row_runner import RowRunner
 from pointsay.runner import Answer, Question, StepResult
-from pointsay.ui.flows.progress_strip import ProgressStrip
 from pointsay.ui.flows.questions import ask_half_done
+from pointsay.ui.flows.strip import ProgressStrip
 
 if TYPE_CHECKING:
     from pointsay.ui.app_context import AppContext

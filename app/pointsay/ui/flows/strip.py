@@ -1,4 +1,4 @@
-"""One line that says where a run is, while the main window is out of its way."""
+"""One line on the screen, while the main window is out of the way."""
 
 from collections.abc import Sequence
 
@@ -15,33 +15,24 @@ from pointsay.ui.widgets import label, row
 _WIDTH = 560
 
 
-class ProgressStrip(QFrame):
-    def __init__(self, hint: str) -> None:
-        kind = Qt.WindowType
-        passive = (
-            kind.WindowTransparentForInput | kind.WindowDoesNotAcceptFocus | kind.X11BypassWindowManagerHint
-        )
-        super().__init__(None, kind.Tool | kind.FramelessWindowHint | kind.WindowStaysOnTopHint | passive)
-        self.setWindowTitle("Pointsay is running a flow")
-        self.setProperty("kind", "floating")
-        self.setAttribute(Qt.WidgetAttribute.WA_MacAlwaysShowToolWindow)
-        self.words, self._hint = label(), label(hint, "muted")
-        self.setLayout(row(self.words, self._hint, stretch=self.words))
-        self.setContentsMargins(10, 1, 10, 1)
-        self.setFixedSize(_WIDTH, self.fontMetrics().height() + 6)
+class Strip(QFrame):
+    """It stays over other windows, and never takes the keyboard."""
 
-    def say(self, text: str) -> None:
-        room = _WIDTH - self._hint.sizeHint().width() - 32
-        self.words.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room))
+    def __init__(self, title: str, *, takes_clicks: bool = False) -> None:
+        kind = Qt.WindowType
+        passive = kind.WindowDoesNotAcceptFocus | kind.X11BypassWindowManagerHint
+        super().__init__(None, kind.Tool | kind.FramelessWindowHint | kind.WindowStaysOnTopHint | passive)
+        self.setWindowFlag(kind.WindowTransparentForInput, not takes_clicks)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_MacAlwaysShowToolWindow)
 
     def show_beside(self, windows: Sequence[Window], screen: QScreen) -> None:
         """Where no window is. If one fills the screen, over the middle of its title bar."""
         room, whole, pixels = screen.availableGeometry(), screen.geometry(), screen_box(screen)
-        across = (room.center().x() - _WIDTH // 2, room.right() - _WIDTH + 1, room.left())
+        width, height = self.width(), self.height()
+        across = (room.center().x() - width // 2, room.right() - width + 1, room.left())
         places = [
-            QRect(x, y, _WIDTH, self.height())
-            for y in (room.top(), room.bottom() - self.height() + 1)
-            for x in across
+            QRect(x, y, width, height) for y in (room.top(), room.bottom() - height + 1) for x in across
         ]
 
         def is_free(place: QRect) -> bool:
@@ -51,3 +42,19 @@ class ProgressStrip(QFrame):
 
         self.setGeometry(next(filter(is_free, places), places[0]))
         show_window(self, activate=False)
+
+
+class ProgressStrip(Strip):
+    """Where a run is."""
+
+    def __init__(self, hint: str) -> None:
+        super().__init__("Pointsay is running a flow")
+        self.setProperty("kind", "floating")
+        self.words, self._hint = label(), label(hint, "muted")
+        self.setLayout(row(self.words, self._hint, stretch=self.words))
+        self.setContentsMargins(10, 1, 10, 1)
+        self.setFixedSize(_WIDTH, self.fontMetrics().height() + 6)
+
+    def say(self, text: str) -> None:
+        room = _WIDTH - self._hint.sizeHint().width() - 32
+        self.words.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room))

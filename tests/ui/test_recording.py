@@ -1,0 +1,116 @@
+"""Record, on the Flows tab."""
+
+import asyncio
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from pointsay.ui.flows.recording import PointingDialog
+from tests.flows.ledger import open_ledger, saved
+from tests.recording.clerk import Clerk, sentences_of
+from tests.support.app import SLOW, click
+from tests.support.waiting import until
+from tests.ui.test_flows_tab import ended, fill_in, stored, words
+
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
+
+STEPS = ['type "{Who}" into Name', "tick Subscribe", "click Save", 'wait for "Saved"']
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    (tmp_path / "people.csv").write_text("Who\nAda King\nBo Chen\n")
+    return tmp_path / "people.csv"
+
+
+async def begin(app):
+    tab = app.window.open_tab("Flows")
+    click(tab.chooser.record)
+    await fill_in(app, "Add people")
+    await until(lambda: tab.is_running)
+    return tab
+
+
+async def recorded(tab):
+    await ended(tab)
+    await until(lambda: tab.editor.flow.steps, what=lambda: words(tab))
+    return sentences_of((await stored(tab)).path)
+
+
+async def test_a_job_is_recorded_under_a_sign_and_run_on_the_chosen_sheet(app, desk, desktop, sheet):
+    form, clerk, tab = open_ledger(desk, "qt"), Clerk(desk, desktop), app.window.open_tab("Flows")
+    tab.use_sheet(sheet)
+    await until(tab.rows.model.rowCount)
+    await begin(app)
+
+    def signs():
+        return [each.box for each in desk.windows() if each.own and each.box.height < 80 < each.box.width]
+
+    (sign,) = await until(signs)
+    name, box, save = form.centre("name"), form.box("subscribe"), form.centre("save")
+
+    def job():
+        clerk.click(name)
+        clerk.click((sign.left + 40, sign.centre.y))  # ours, so no step, and the field keeps the keyboard
+        clerk.type("Ada King")
+        clerk.click((box.left + 8, box.centre.y))
+        clerk.click(save)
+        clerk.click((sign.right - 25, sign.centre.y))
+
+    await asyncio.to_thread(job)
+    assert await recorded(tab) == STEPS
+    assert (signs(), app.window.isVisible(), tab.data) == ([], True, sheet)
+    assert "Take it out" in tab.steps.list.note_at(3)
+
+    await until(tab.run.isEnabled)
+    click(tab.run)
+    await app.answer("Run")
+    await ended(tab)
+    assert [each["name"] for each in saved(form)] == ["Ada King", "Ada King", "Bo Chen"], words(tab)
+
+
+async def test_stopped_with_nothing_done_it_says_so_and_keeps_the_open_flow(app, desk):
+    open_ledger(desk, "qt")
+    tab = await begin(app)
+    await until(lambda: "Recording" in words(tab) and not app.window.isVisible())
+    desk.press("ctrl+shift+f12")
+    await until(lambda: "Nothing was recorded" in app.window.notice.text.text(), SLOW)
+    assert (tab.is_running, app.window.isVisible(), tab.editor.path) == (False, True, None)
+
+
+async def test_where_nothing_can_be_heard_the_job_is_done_in_the_picture(app, desk, sheet):
+    form, controller = open_ledger(desk, "qt"), app.context.controller
+    controller.desktop = replace(controller.desktop, listen=None)
+    tab = await begin(app)
+    (dialog,) = await until(
+        lambda: [d for d in app.window.findChildren(PointingDialog) if d.isVisible()], SLOW
+    )
+
+    async def point_at(control, text=None):
+        place = dialog.pane.to_widget(dialog.pane.frame.to_image(form.centre(control)))
+        if control == "subscribe":
+            place.setX(place.x() - (form.box(control).width / 2 - 8) * dialog.pane.scale)
+        QTest.mouseClick(dialog.pane, Qt.MouseButton.LeftButton, pos=place.toPoint())
+        if text:
+            await until(lambda: len(dialog.findChildren(type(dialog.box))) > 1, SLOW, dialog.words.text)
+            await fill_in(app, text)
+        await until(dialog.work.done, SLOW)
+        assert "not kept" not in dialog.words.text()
+
+    await point_at("name", "Ada King")
+    await point_at("password", "hunter2!")
+    await point_at("subscribe")
+    await point_at("save")
+    assert [(each["name"], each["password"], each["subscribe"]) for each in saved(form)] == [
+        ("Ada King", "hunter2!", True)
+    ]
+    dialog.accept()
+    secret = 'type secret "{password}" into Password'
+    assert await recorded(tab) == ['type "Ada King" into Name', secret, *STEPS[1:]]
+
+    click(tab.rows.choose)
+    await app.choose_file(sheet)
+    await until(lambda: tab.data)
+    assert await recorded(tab) == [STEPS[0], secret, *STEPS[1:]]
