@@ -12,6 +12,7 @@ from pointsay.control.menus import OpenedMenu, with_openers
 from pointsay.control.preview import Preview
 from pointsay.control.summaries import shortened
 from pointsay.errors import BadInput, PointsayError, Stopped
+from pointsay.grounding.describe import describe
 from pointsay.grounding.result import Result
 from pointsay.language.completion import ending_of
 from pointsay.language.kinds import understood
@@ -30,6 +31,7 @@ from pointsay.runner import (
     StepRunner,
     TargetStore,
 )
+from pointsay.screen.geometry import ImagePoint
 from pointsay.screen.scene import Scene
 from pointsay.screen.stacking import open_menus
 
@@ -71,6 +73,7 @@ class Session(Prompter):
         self.understood = ""  # what the line has been taken for, or why it cannot be taken
         self.is_refused = False
         self.ending = ""  # what would complete the line to a label on the screen
+        self.picked_words = ""  # that find what the person picked in the preview
         self.hint_scene: Scene | None = None
         self.menu_has_keys = False  # one is open now, so Enter would go to it and not to us
         self.listeners: list[Callable[[], None]] = []
@@ -81,6 +84,7 @@ class Session(Prompter):
         )
         self._task: asyncio.Task[None] | None = None
         self._hinting: asyncio.Task[None] | None = None
+        self._wording: asyncio.Task[None] | None = None
         self._answer: asyncio.Future[Answer] | None = None
         self._may_await_model = False
 
@@ -137,7 +141,14 @@ class Session(Prompter):
         if self.phase == "preview" and self.correction:
             change(self.correction)
             self.correction.preview = with_openers(self.correction.preview, self.menu)
+            self.picked_words = ""
             self._show("preview")
+            if not self._wording or self._wording.done():
+                self._wording = asyncio.ensure_future(self._word_pick())
+
+    async def words_for(self, point: ImagePoint) -> str | None:
+        """A description that finds what is at this point of the live picture, and nothing else."""
+        return await read_in_thread(lambda: describe(point, self._likely_scene(), self._services.offline))
 
     def mark_secret(self, secret: bool) -> None:
         if self.correction:
@@ -154,7 +165,7 @@ class Session(Prompter):
         return not await self._menu_is_open()
 
     async def close(self) -> None:
-        tasks = [task for task in (self._task, self._hinting) if task]
+        tasks = [task for task in (self._task, self._hinting, self._wording) if task]
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
@@ -164,6 +175,7 @@ class Session(Prompter):
         self._may_await_model, self.menu_has_keys = False, await self._menu_is_open()
         answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
         self._answer = answer
+        self.picked_words = ""
         self.correction = correction = Correction(question.preview)
         self._show("preview", question.warning, "warning")
         if question.preview.results:
@@ -216,6 +228,17 @@ class Session(Prompter):
         for listener in list(self.listeners):
             listener()
 
+    async def _word_pick(self) -> None:
+        """The point may move again while it is being worded."""
+        worded = None
+        while self.phase == "preview" and (preview := self.preview) and preview is not worded:
+            worded = preview
+            for _, target in preview.corrections()[-1:]:
+                words = await read_in_thread(describe, target.point, preview.scene, self._services.offline)
+                if words and self.phase == "preview" and self.preview is preview:
+                    self.picked_words = words
+                    self._show("preview")
+
     async def _hint(self) -> None:
         """Read the screen while the person types, so that the look itself has little left to read."""
         hinted = None
@@ -235,12 +258,17 @@ class Session(Prompter):
         else:
             self.hints, self.ending = (), ""
 
-    def _guess(self, line: str, steps: list[Step]) -> tuple[tuple[Result, ...], str]:
-        menu, offline = self.menu.scene if self.menu else None, self._services.offline
+    def _likely_scene(self) -> Scene:
+        menu = self.menu.scene if self.menu else None
         self.hint_scene = scene = menu or self.controller.scene_capture.likely_scene(self.hint_scene)
+        return scene
+
+    def _guess(self, line: str, steps: list[Step]) -> tuple[tuple[Result, ...], str]:
+        scene, offline = self._likely_scene(), self._services.offline
         elements = [each for each in offline.read(scene).elements if not each.role.is_container]
         labels = (
-            each.label or each.name if each.role in INPUTS else each.text or each.name for each in elements
+            each.label or each.name or each.placeholder if each.role in INPUTS else each.text or each.name
+            for each in elements
         )
         results = (offline.find(words, scene) for step in steps for words in step.descriptions)
         return tuple(each for each in results if each.status != "not_found"), ending_of(line, labels)

@@ -75,9 +75,11 @@ async def test_rivals_are_numbered_and_a_digit_picks(app, desk):
     assert [mark.badge for mark in app.tab.pane.marks][:2] == ["1", "2"]
     number = next(
         n
-        for n, each in enumerate(preview.results[0].choices, 1)
+        for n, each in enumerate(preview.results[0].offered, 1)
         if target.box("delete_receipt").contains(each.point)
     )
+    tops = [mark.box.top for mark in app.tab.pane.marks]
+    assert tops == sorted(tops)
     first, second = (each.text()[1:] for each in app.tab.bar.choices[:2])
     assert first != second  # what tells them apart is not cut off
     QTest.keyClick(app.tab.box, str(number))

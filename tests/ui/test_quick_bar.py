@@ -57,6 +57,19 @@ async def test_keys_go_back_to_the_program_that_had_them(app, desk):
     assert [window.id for window in desk.windows()][-1] == target.window
 
 
+async def test_the_main_window_makes_way_if_it_covers_the_program(app, desk):
+    target = desk.launch("qt")
+    app.context.bring_forward()
+    await until(lambda: desk.windows()[-1].own)
+    place = app.window.geometry()
+
+    await describe(app, desk, await summon(app, desk), "the Save button")
+    desk.press("enter")
+
+    await target.until("click", "save")
+    await until(lambda: app.window.isVisible() and app.window.geometry() == place)
+
+
 async def test_escape_closes_it_and_settings_change_its_key(app, desk):
     desk.launch("qt")
     bar = await summon(app, desk)

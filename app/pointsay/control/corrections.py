@@ -22,7 +22,7 @@ class Correction:
     def rivals(self) -> tuple[Candidate, ...]:
         """What the digits pick from. They stay on offer after a pick, for a change of mind."""
         result = self._original.results[self._doubtful_end()] if self._original.results else None
-        return result.choices if result and not result.target else ()
+        return result.offered if result and not result.target else ()
 
     def pick(self, number: int) -> None:
         if 1 <= number <= len(self.rivals):

@@ -140,8 +140,8 @@ def _thumbnail_area(preview: Preview) -> Box:
     target, whole, (width, height) = preview.targets[0], preview.scene.frame.box, THUMBNAIL_SIZE
     area = Box.around(target.point, 16)
     labels = (each.box for each in preview.landmarks or () if each.is_named)
-    label = min(labels, key=lambda box: area.union(box).area, default=None)
-    if label and (both := area.union(label).grown(8)).width <= _MOST_SHRINKING * width:
+    label = min(labels, key=lambda box: area.union(box).area, default=target.box)
+    if (both := area.union(label).grown(8)).width <= _MOST_SHRINKING * width:
         area = both if both.height <= _MOST_SHRINKING * height else area
     factor = max(area.width / width, area.height / height, 1)
     width, height = round(width * factor), round(height * factor)

@@ -57,6 +57,13 @@ class Result:
         )
         return self.candidates[: min(max(near, 2), 9)]
 
+    @property
+    def offered(self) -> tuple[Candidate, ...]:
+        """The `choices` as a window numbers them: those that read the same go from the top down."""
+        if len({each.label for each in self.choices}) > 1:
+            return self.choices
+        return tuple(sorted(self.choices, key=lambda each: (each.point.y, each.point.x)))
+
     def to_json(self, frame: Frame | None = None) -> dict[str, Any]:
         """The published form: in desktop coordinates when given the live `frame`, else in image pixels."""
         candidates = [

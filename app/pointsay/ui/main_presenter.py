@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from pointsay.ui.flows.scheduled_runs import ScheduledRuns
 
 _SCHEDULE_POLL_SECONDS = 5.0
+_ADD_CASE = "Add to a test set"
 TABS = {
     "Task": "pointsay.ui.task.tab:TaskTab",
     "Flows": "pointsay.ui.flows.tab:FlowsTab",
@@ -160,8 +161,10 @@ class MainPresenter:
         self.window.mode.setText(words.replace("&", "&&"))
 
     def _tell_what_was_learnt(self, result: StepResult) -> None:
+        if self.window.notice.action.text() == _ADD_CASE:  # that was about the step before
+            self.context.tell("")
         if (preview := result.preview) and preview.corrections():
-            offer = ("Add to a test set", lambda: self.context.spawn(self._add(preview)))
+            offer = (_ADD_CASE, lambda: self.context.spawn(self._add(preview)))
             self.context.tell(" ".join(result.notes), "", offer)
 
     async def _add(self, preview: Preview) -> None:

@@ -17,7 +17,7 @@ class Notice(QFrame):
         self.setProperty("kind", "notice")
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.action = button("", self._take_offer, "primary")
+        self.action = button("", self._take_offer)
         self._offer: NoticeAction | None = None
         self.setLayout(row(self.text, self.action, button("Dismiss", self.hide, "quiet"), stretch=self.text))
         self.setContentsMargins(16, 6, 12, 6)

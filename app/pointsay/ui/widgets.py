@@ -7,6 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -71,6 +72,13 @@ def row(*parts: LayoutItem, stretch: LayoutItem = None, margin: int = 0, spacing
 
 def column(*parts: LayoutItem, stretch: LayoutItem = None, margin: int = 0, spacing: int = 8) -> QVBoxLayout:
     return _filled(QVBoxLayout(), parts, stretch, margin, spacing)
+
+
+def add_row(form: QFormLayout, title: str, field: QWidget | QLayout) -> None:
+    """With the title level with the field's text. A form's own sits higher than our padded fields' text."""
+    caption = label(title)
+    caption.setMinimumHeight(field.sizeHint().height())
+    form.addRow(caption, field)
 
 
 def framed(layout: QLayout, kind: str = "") -> QFrame:

@@ -11,7 +11,7 @@ from pointsay.ui.notice import Notice
 from pointsay.ui.widgets import button, column, framed, named, row
 from pointsay.ui.window_state import load_habits
 
-_COMPACT = (380, 520)
+_COMPACT = (380, 640)
 _EDGE = 8
 _HEADER_HEIGHT = 42
 

@@ -58,10 +58,11 @@ class DescriptionBox(QLineEdit):
 
     def event(self, event: QEvent) -> bool:
         is_key = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
-        if (
-            is_key and cast(QKeyEvent, event).key() == Qt.Key.Key_Tab and self.ending
-        ):  # else it moves the focus
-            self.insert(self.ending)
+        is_typing = self._session and self._session.phase == "idle" and self.text()
+        # With nothing to complete, it must not take the rest of the sentence to another control.
+        if is_key and cast(QKeyEvent, event).key() == Qt.Key.Key_Tab and is_typing:
+            if self.ending:
+                self.insert(self.ending)
             return True
         return super().event(event)
 

@@ -4,13 +4,13 @@ import asyncio
 import sys
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QByteArray, QPoint, Qt
 from PySide6.QtGui import QCloseEvent, QCursor, QGuiApplication, QKeyEvent, QScreen
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from pointsay.control.preview import Preview
 from pointsay.runner import StepResult
-from pointsay.screen.stacking import open_menus
+from pointsay.screen.stacking import front_program, open_menus
 from pointsay.ui.control.description_box import DescriptionBox
 from pointsay.ui.control.overlay import Overlay, screen_box
 from pointsay.ui.control.session_bar import SessionBar
@@ -36,8 +36,10 @@ class QuickBar(QFrame):
         self.pane = ScreenPane()  # for desktops that do not let a window be placed over its target
         self.pane.setFixedHeight(340)
         self.pane.hide()
+        self.bar.has_picture = not context.controller.desktop.places_windows
         self.overlays: dict[QScreen, Overlay] = {}
         self._context = context
+        self._window_was: QByteArray | None = None  # its geometry, while it is hidden for the bar
         self._session = session = context.session
         self.setLayout(column(self.box, self.pane, self.bar, margin=10))
         self.setFixedWidth(_WIDTH)
@@ -64,6 +66,7 @@ class QuickBar(QFrame):
         self.box.history = self._context.window.control.box.history
         self._context.controller.resume()
         session.edit("")
+        await self._uncover_the_work()
         has_keys = await session.free_keyboard()
         self.setScreen(QGuiApplication.screenAt(QCursor.pos()) or QGuiApplication.primaryScreen())
         self._follow()
@@ -81,8 +84,23 @@ class QuickBar(QFrame):
         for widget in (self, *self.overlays.values()):
             own_windows.set_showing(widget, False)
         own_windows.leader, self._session.origin = self._context.window, "window"
+        if self._window_was:
+            self._context.window.restoreGeometry(self._window_was)
+            own_windows.set_showing(self._context.window, True)
+            self._window_was = None
         if sys.platform != "linux":
             self._context.spawn(asyncio.to_thread(self._context.controller.scene_capture.give_keyboard_back))
+
+    async def _uncover_the_work(self) -> None:
+        """Hide the main window, until the bar is dismissed, if it lies over the program in front."""
+        window = self._context.window
+        stack = await asyncio.to_thread(self._context.controller.scene_capture.windows)
+        if not (front := front_program(stack)):
+            return
+        over = (each for each in stack[stack.index(front) :] if each.box.intersection(front.box))
+        if window.isVisible() and any(each.own and each.title == window.windowTitle() for each in over):
+            self._window_was = window.saveGeometry()
+            window.hide()
 
     def _on_done(self, result: StepResult) -> None:
         if self.is_open and not self._session.line:
@@ -118,8 +136,10 @@ class QuickBar(QFrame):
 
     def _place(self, preview: Preview | None) -> None:
         """Near the bottom of the screen, or the top when that is where the targets are not."""
-        if layout := self.bar.layout():
-            layout.activate()  # else the height is that of the last words
+        for part in (*self.bar.findChildren(QWidget), self.bar):
+            if layout := part.layout():
+                layout.invalidate()
+                layout.activate()  # else the height is that of the last words
         self.setFixedHeight(self.heightForWidth(_WIDTH))
         room, whole = self.screen().availableGeometry(), screen_box(self.screen())
         low = whole.bottom - (self.height() + 2 * _EDGE) * whole.height / self.screen().geometry().height()

@@ -50,8 +50,11 @@ class SessionBar(PreviewBar):
                 if session.menu_has_keys
                 else f"Enter or {confirm_key} does it."
             )
-            moving = " Arrow keys move the point." if preview.targets else ""
-            self.show_preview(session.correction, hint + moving, session.message)
+            if session.picked_words:
+                hint += f" You can also call it: {session.picked_words}"
+            elif preview.targets and not preview.table:
+                hint += " Arrow keys move the point."
+            self.show_preview(session.correction, hint, session.message)
         elif session.phase == "looking":
             self.show_words("Looking…", "Esc cancels.", busy=True)
         elif session.phase == "acting":

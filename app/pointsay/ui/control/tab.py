@@ -16,6 +16,7 @@ from pointsay.ui.widgets import button, column, framed, row
 
 if TYPE_CHECKING:
     from pointsay.language.step import Step
+    from pointsay.screen.geometry import ImagePoint
     from pointsay.ui.app_context import AppContext
 
 
@@ -28,6 +29,7 @@ class ControlTab(QWidget):
         self.table = TablePreview()
         self.bar = SessionBar()
         self.box = DescriptionBox()
+        self.box.setPlaceholderText("Say what to do, or click in the picture")
         self.log = LogPanel()
         self._refresh_button = button("Refresh picture")
         self._refresh_button.hide()
@@ -57,6 +59,7 @@ class ControlTab(QWidget):
         self.log.history_changed.connect(lambda lines: setattr(self.box, "history", lines))
         self.pane.pointed.connect(lambda point: session.correct(lambda each: each.point_at(point)))
         self.pane.nudged.connect(lambda dx, dy: session.correct(lambda each: each.nudge(dx, dy)))
+        self.pane.clicked.connect(lambda point: context.spawn(self._word(point)))
         for control in (self.bar.confirm, self.bar.cancel, self.bar.secret, *self.bar.choices):
             control.clicked.connect(lambda: self.box.setFocus())
         self._refresh_button.setVisible(not context.controller.desktop.places_windows)
@@ -72,6 +75,24 @@ class ControlTab(QWidget):
         if self._context:
             self._context.session.enter()
         self._entered_early = True
+
+    async def _word(self, point: "ImagePoint") -> None:
+        """Begin or end the line with words for what was clicked. They are selected, so typing replaces them."""
+        assert self._context
+        session, line = self._context.session, self.box.text()
+        if session.phase != "idle" or line[-1:].strip():
+            return
+        words = await session.words_for(point)
+        if session.phase != "idle" or self.box.text() != line:
+            return
+        if not words:
+            session.reset(
+                "Nothing there has words of its own. Give it a name, press Enter, and click it then."
+            )
+            return
+        self.box.setText(f"{line}{'' if line.strip() else 'click '}{words}")
+        self.box.setSelection(len(line), len(self.box.text()))
+        self.box.setFocus()
 
     def _repeat(self, step: "Step") -> None:
         """Preview a logged step again. Secret text was never kept, so it has to be typed anew."""
@@ -91,10 +112,11 @@ class ControlTab(QWidget):
         if session.preview:
             from pointsay.control.preview import area_of
 
+            marks = marks_for(session.preview.results)
             self.pane.show_frame(session.preview.scene.frame)
             if session.correction is not self._shown:  # a point that is being moved must not move the picture
-                self.pane.follow(area_of(session.preview))
-            self.pane.show_marks(marks_for(session.preview.results), pointing=bool(session.preview.results))
+                self.pane.follow(area_of(session.preview), marks)
+            self.pane.show_marks(marks, pointing=bool(session.preview.results))
         else:
             self.pane.empty_text = live.problem or "Your screen shows here."
             self.pane.show_frame(live.frame, live.covered)

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Literal
 
-from PySide6.QtCore import QEvent
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
 Offer = Literal["correct", "rest", "skip row", "end"]
 """The answers that only some runs have."""
 
-_LAYOUT_DEPTH = 3
 _CUT_SHORT = "Part of the text was typed. Going on types all of it again, so look at the field first."
 _HOW_TO_CORRECT = 'Say what to do instead, such as: click Cancel, type "Hello" into Name, or press ctrl+s.'
 
@@ -115,13 +113,13 @@ class ConfirmPanel(QWidget):
         finally:
             self.question = self._answer = None
             self._show_buttons()
-            self.pane.fit()
             if self._correcting:
                 self._correcting.cancel()
 
     def show_preview(self, preview: Preview, hint: str, warning: str = "") -> None:
         self._correction, self._words = Correction(preview), (hint, warning)
         self._refresh()
+        self.pane.follow(area_of(preview), self.pane.marks)
         if preview.results:
             self._context.spawn(self._read(self._correction))
 
@@ -152,9 +150,6 @@ class ConfirmPanel(QWidget):
             hint += " Click in the picture to move the point."
         if preview:
             self.show_preview(preview, hint, question.warning)
-            for _ in range(_LAYOUT_DEPTH):  # the pane's size is needed now
-                QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-            self.pane.show_area(area_of(preview))
         elif question.kind == "approve":
             self.show_live(question.words, f"{question.warning} {hint}".strip())
         else:
@@ -186,6 +181,7 @@ class ConfirmPanel(QWidget):
                 self.bar.detail.setText(detail)
         elif self.isVisible():
             self.pane.show_frame(self._context.live.frame, self._context.live.covered)
+            self.pane.follow(self._context.live.front)
             self.pane.show_marks(())
 
     def _halt_words(self, question: Question, preview: Preview) -> tuple[str, str]:

@@ -29,7 +29,7 @@ def marks_for(results: Iterable[Result], *, faint: bool = False) -> list[Marker]
     for result in results:
         if not result.target:
             colour = STATUS_COLOURS[result.status]
-            rivals = enumerate(result.choices, 1)
+            rivals = enumerate(result.offered, 1)
             return marks + [
                 Marker(each.box, None, "" if faint else str(n), colour, faint) for n, each in rivals
             ]

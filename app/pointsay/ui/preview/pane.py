@@ -32,6 +32,8 @@ from pointsay.ui.widgets import button, framed, named, row
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 _ZOOM_STEP = 1.4
 _LARGEST_SCALE = 8.0
+_LEGIBLE = 0.6  # of true size
+_ROUND_MARKS = 40
 _LOUPE = QSizeF(260, 140)
 _GAP = 10
 
@@ -48,6 +50,7 @@ class ScreenPane(QWidget):
 
     pointed = Signal(object)  # an ImagePoint that was clicked or dragged over
     nudged = Signal(int, int)
+    clicked = Signal(object)  # an ImagePoint, while not `pointing`
 
     def __init__(self, empty_text: str = "") -> None:
         super().__init__()
@@ -59,14 +62,16 @@ class ScreenPane(QWidget):
         self._zoom = 1.0
         self._zoomed_for_rivals = False
         self._followed: Box | None = None
+        self._marked: Box | None = None
         self._is_steered = False  # the person has zoomed or panned since the followed area changed
         self._centre = QPointF()
         self._grip: QPointF | None = None
+        self._pressed = QPointF()
         self._drawn: tuple[QImage, Box] | None = None
         self._drawing: asyncio.Task[None] | None = None
         self.setAccessibleName("Picture of the screen")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setMinimumSize(320, 180)
+        self.setMinimumSize(320, 100)
         tools = (
             named(button("−", lambda: self.zoom_by(1 / _ZOOM_STEP), "quiet", "Zoom out"), "Zoom out"),
             button("Fit", self._show_whole, "quiet", "Show the whole picture"),
@@ -105,18 +110,16 @@ class ScreenPane(QWidget):
         self._zoom, self._zoomed_for_rivals = 1.0, False
         self._redraw()
 
-    def follow(self, area: Box | None) -> None:
-        """Keep `area` filling the pane. The person's own zoom stands until it changes."""
-        if area != self._followed:
-            self._followed, self._is_steered = area, False
-            self._show_followed()
+    def follow(self, area: Box | None, marks: Sequence[Marker] = ()) -> None:
+        """Keep `area` filling the pane or, where it could not be read then, its part round `marks`.
 
-    def show_area(self, area: Box) -> None:
-        """Zoom so that `area` fills the pane, but not beyond its true size."""
-        self.fit()
-        self._zoom = max(1.0, min(self.width() / area.width, self.height() / area.height, 1) / self.scale)
-        self._centre = QPointF(*area.centre)
-        self._redraw()
+        The person's own zoom stands until either changes.
+        """
+        boxes = [mark.box for mark in marks if mark.box]
+        marked = functools.reduce(Box.union, boxes).grown(_ROUND_MARKS) if boxes else None
+        if (area, marked) != (self._followed, self._marked):
+            self._followed, self._marked, self._is_steered = area, marked, False
+            self._show_followed()
 
     def zoom_by(self, factor: float, anchor: QPointF | None = None) -> None:
         """Zoom so that what is under `anchor` stays there."""
@@ -152,10 +155,25 @@ class ScreenPane(QWidget):
         )
 
     def _show_followed(self) -> None:
-        if self._followed and self.frame:
-            self.show_area(self._followed)
-        else:
-            self.fit()
+        self.fit()
+        if not (self._followed and self.frame):
+            return
+        true_size = 1 / self.devicePixelRatioF()
+        scale, centre = min(self._fitting(self._followed), true_size), self._followed.centre
+        if self._marked and scale < (closer := min(self._fitting(self._marked), _LEGIBLE * true_size)):
+            area, view, (x, y) = self._followed, QSizeF(self.size()) / closer, self._marked.centre
+            scale, centre = (
+                closer,
+                ImagePoint(
+                    area.left + round(_kept_inside(x - area.left, view.width(), area.width)),
+                    area.top + round(_kept_inside(y - area.top, view.height(), area.height)),
+                ),
+            )
+        self._zoom, self._centre = max(1.0, scale / self.scale), QPointF(*centre)
+        self._redraw()
+
+    def _fitting(self, area: Box) -> float:
+        return min(self.width() / area.width, self.height() / area.height)
 
     def _show_whole(self) -> None:
         self._is_steered = True
@@ -163,11 +181,9 @@ class ScreenPane(QWidget):
 
     def _frame_rivals(self, boxes: Sequence[Box]) -> None:
         """Zoom in on numbered rivals so that they can be told apart, and out again when they are gone."""
-        if boxes and self.frame and (self._zoom == 1 or self._zoomed_for_rivals):
+        if boxes and self.frame and not self._marked and (self._zoom == 1 or self._zoomed_for_rivals):
             around = functools.reduce(Box.union, boxes).grown(160)
-            self._zoom = (
-                self._zoom * min(self.width() / around.width, self.height() / around.height, 1) / self.scale
-            )
+            self._zoom *= min(self._fitting(around), 1) / self.scale
             self._zoom, self._centre = max(self._zoom, 1.0), QPointF(*around.centre)
             self._zoomed_for_rivals = True
             self._redraw()
@@ -247,6 +263,8 @@ class ScreenPane(QWidget):
         if not focus or self.scale >= 2 or self.height() < 1.6 * _LOUPE.height():
             return
         height = next((mark.box.height for mark in self.marks if mark.point == focus and mark.box), 0)
+        if height > _LOUPE.height() or self.width() < 2 * _LOUPE.width():  # it would hide more than it shows
+            return
         scale = 2 if height < 48 else 1
         # Screens have the least to show at their foot.
         rect = QRectF(QPointF(_GAP, self.height() - _LOUPE.height() - _GAP), _LOUPE)
@@ -281,7 +299,16 @@ class ScreenPane(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         points = self.pointing and event.button() == Qt.MouseButton.LeftButton
         self._grip = None if points else event.position()
+        self._pressed = event.position()
         self.mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        is_still = (event.position() - self._pressed).manhattanLength() < _GAP / 2
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        if self.frame and is_left and is_still and not self.pointing:
+            point = self.to_image(event.position())
+            if self._on_widget(self.frame.box).contains(event.position()):
+                self.clicked.emit(point)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.frame and self._grip is not None:

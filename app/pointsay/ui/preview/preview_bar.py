@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 from pointsay.grounding.result import Candidate
 from pointsay.ui.widgets import column, label, named, row, styled, tooltip
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pointsay.control.corrections import Correction
 
 _COLUMNS = 3
+_NARROW = 480  # under this width, the buttons go below the words and the choices have two columns
 
 
 class _Choice(QPushButton):
@@ -28,7 +29,7 @@ class _Choice(QPushButton):
         self._words = words
         self.setAccessibleName(words)
         self.setToolTip(tooltip(words))
-        fitting = self.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, self.width() - 32)
+        fitting = self.fontMetrics().elidedText(words, Qt.TextElideMode.ElideMiddle, self.width() - 32)
         self.setText(fitting.replace("&", "&&"))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -43,21 +44,22 @@ class PreviewBar(QFrame):
     def __init__(self, *controls: QWidget) -> None:
         super().__init__()
         self.setProperty("kind", "card")
+        self.has_picture = True  # beside it, to click in
         self.headline = label(kind="heading", wrap=True)
         self.detail = label(kind="muted", wrap=True)
         self.choices = [_Choice() for _ in range(9)]
         self._progress = named(QProgressBar(minimum=0, maximum=0), "Working")
         self._progress.setFixedWidth(90)
         self._choice_grid = QWidget()
-        grid = QGridLayout(self._choice_grid)
-        grid.setContentsMargins(0, 0, 0, 0)
-        for index, choice in enumerate(self.choices):
-            choice.clicked.connect(lambda _=False, number=index + 1: self.picked.emit(number))
-            grid.addWidget(choice, *divmod(index, _COLUMNS))
+        self._grid = QGridLayout(self._choice_grid)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        for number, choice in enumerate(self.choices, 1):
+            choice.clicked.connect(lambda _=False, number=number: self.picked.emit(number))
         words = column(self.headline, self.detail, spacing=2)
-        self.setLayout(
-            column(row(words, self._progress, *controls, stretch=words), self._choice_grid, margin=12)
-        )
+        self._top = row(words, row(None, self._progress, *controls), stretch=words)
+        self.setLayout(column(self._top, self._choice_grid, margin=12))
+        self._is_narrow = False
+        self._arrange()
         self.show_words("")
 
     def show_words(self, headline: str, detail: str = "", tone: str = "", *, busy: bool = False) -> None:
@@ -71,17 +73,29 @@ class PreviewBar(QFrame):
         """`hint` says how to confirm, and is shown once there is something to confirm."""
         from pointsay.control import summaries
 
-        preview = correction.preview
+        preview, pointing = correction.preview, ", or click it in the picture" * self.has_picture
         if preview.status == "ambiguous":
-            hint = "Press its number, or click it in the picture."
+            hint = f"Press its number{pointing}."
         elif preview.status == "not_found" and preview.offers_scrolling:
-            hint = "Enter looks for it by scrolling. Or try other words, or click it in the picture."
+            hint = f"Enter looks for it by scrolling. Or try other words{pointing}."
         elif preview.status == "not_found":
-            hint = "Try other words, open the menu that holds it, or click it in the picture."
+            hint = f"Try other words, or open the menu that holds it{pointing}."
         notes = dict.fromkeys(filter(None, (warning, *(result.note for result in preview.results))))
         self.show_words(summaries.proposal(preview), " ".join([*notes, hint]))
         styled(self.detail, "warning" if warning else "muted")
         self._show_choices(correction.rivals)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._is_narrow != (self.width() < _NARROW):
+            self._is_narrow = not self._is_narrow
+            self._arrange()
+
+    def _arrange(self) -> None:
+        ways = QBoxLayout.Direction
+        self._top.setDirection(ways.TopToBottom if self._is_narrow else ways.LeftToRight)
+        for index, choice in enumerate(self.choices):
+            self._grid.removeWidget(choice)
+            self._grid.addWidget(choice, *divmod(index, _COLUMNS - self._is_narrow))
 
     def _show_choices(self, rivals: Sequence[Candidate]) -> None:
         self._choice_grid.setVisible(bool(rivals))

@@ -10,7 +10,7 @@ from pointsay.errors import BadInput
 from pointsay.settings import Settings, addresses, secrets
 from pointsay.settings.agents import DEFAULT_MODELS, MOST_STEPS, AgentKind
 from pointsay.ui.settings.page import SettingsPage
-from pointsay.ui.widgets import button, column, label, named, row
+from pointsay.ui.widgets import add_row, button, column, label, named, row
 
 if TYPE_CHECKING:
     from pointsay.ui.app_context import AppContext
@@ -29,7 +29,7 @@ _OPTIONS = (
         "Automatic",
         "",
         "Uses the model on the Model page. With none there, it uses Claude if ANTHROPIC_API_KEY is set, "
-        "or OpenAI if OPENAI_API_KEY is.",
+        "or OpenAI if OPENAI_API_KEY is. To type a key here, choose an agent above.",
     ),
     _Option(
         "claude", "Claude", addresses.ANTHROPIC, "Claude looks at the screen and picks each point itself."
@@ -75,14 +75,14 @@ class AgentPage(SettingsPage):
         self._forgotten: set[str] = set()
         self._key_row = row(self.key, self.forget, stretch=self.key)
         self._form = QFormLayout(horizontalSpacing=16)
-        self._form.addRow("Agent", row(self.kind, None))
+        add_row(self._form, "Agent", row(self.kind, None))
         self._form.addRow("", self.about)
-        self._form.addRow("Model", self.model)
-        self._form.addRow("Server", self.address)
-        self._form.addRow("Key", self._key_row)
+        add_row(self._form, "Model", self.model)
+        add_row(self._form, "Server", self.address)
+        add_row(self._form, "Key", self._key_row)
         self._form.addRow("", self.vision)
         self._form.addRow("", self.store)
-        self._form.addRow("Most steps", row(self.max_steps, None))
+        add_row(self._form, "Most steps", row(self.max_steps, None))
         heading = label("Who plans the steps of a task", "heading")
         self.setLayout(column(heading, self._form, self.destination, None, margin=20))
         self.kind.currentIndexChanged.connect(self._change_kind)

@@ -8,7 +8,7 @@ from pointsay.control.summaries import chord_words
 from pointsay.settings import Settings
 from pointsay.settings.hotkeys import HotkeySettings
 from pointsay.ui.settings.page import SettingsPage
-from pointsay.ui.widgets import column, label, named
+from pointsay.ui.widgets import add_row, column, label, named
 
 if TYPE_CHECKING:
     from pointsay.ui.app_context import AppContext
@@ -25,7 +25,7 @@ class GeneralPage(SettingsPage):
         }
         form = QFormLayout(horizontalSpacing=16)
         for name, words in _HOTKEYS.items():
-            form.addRow(words, self.keys[name])
+            add_row(form, words, self.keys[name])
         keys_note = "Write them like Ctrl+Shift+F9. Choose keys that your programs do not use."
         self.setLayout(
             column(

@@ -22,6 +22,10 @@ if TYPE_CHECKING:
 
 _WELCOME = "Say what you want done. You approve each step before it happens."
 _EXAMPLE = "For example: rename report.txt to final.txt"
+_NO_AGENT = (
+    "A task needs a model to plan it, and none is chosen yet.",
+    "Control and Flows work without one.",
+)
 _ENDINGS = {
     "done": ("The model has finished.", "good"),
     "stopped": ("Stopped.", ""),
@@ -81,11 +85,16 @@ class TaskTab(QWidget):
         return AgentChoice.of(self._context.services.settings)
 
     async def _show_agent(self) -> None:
+        try:
+            notice = (await self._choice()).notice
+        except PointsayError:
+            notice = ""
         if not self.is_running:  # a task keeps the agent that it began with
-            try:
-                self.steps.note.setText((await self._choice()).notice)
-            except PointsayError:
-                self.steps.note.setText("A task needs a model to plan it, and none is chosen yet.")
+            self.steps.note.setText(notice)
+            styled(self.choose, "" if notice else "primary")
+            styled(self.start, "primary" if notice else "")
+            if self.review.view.bar.headline.text() in (_WELCOME, _NO_AGENT[0]):
+                self._show_idle(*((_WELCOME, _EXAMPLE) if notice else _NO_AGENT))
 
     async def _open_settings(self) -> None:
         from pointsay.ui.settings.dialog import SettingsDialog
