@@ -1,4 +1,4 @@
-"""Against a server that this project did not write. See "What has been run" in docs/models.md."""
+"""Against a server that this project did not write. See docs/dev/agents.md."""
 
 import os
 

@@ -77,6 +77,12 @@ def numbered(candidates: Sequence[Candidate], frame: Frame) -> list[str]:
     return [f"  {number}. {placed(each, frame)}" for number, each in enumerate(candidates, 1)]
 
 
+def in_quotes(description: str) -> str:
+    """In one pair of quotes, also if it came with its own."""
+    bare = re.sub(r'\A"([^"]+)"\Z', r"\1", description)
+    return f'"{shortened(bare)}"'
+
+
 def doubt(description: str, result: Result) -> str:
     """Why a look has no single answer."""
     wanted = shortened(re.sub(r'\A"([^"]+)"\Z', r"\1", description), 80)

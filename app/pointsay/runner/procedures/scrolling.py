@@ -52,7 +52,7 @@ async def _until_it_shows(
     await attempt.state.hide_own_windows()
     look = await attempt.look(Step("hover", words), "see")
     if look.status == "found":
-        return Done(f'"{summaries.shortened(words)}" shows', checked=True)
+        return Done(f"{summaries.in_quotes(words)} shows", checked=True)
     seconds = attempt.limit(SCROLL_SECONDS)
     finder = finder_for_views(attempt, await asyncio.to_thread(attempt.finder, "see"))
     search = Search(attempt, look, finder, Limits(seconds))

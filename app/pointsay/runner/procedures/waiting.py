@@ -35,7 +35,7 @@ async def pause(attempt: Attempt, seconds: float) -> Done:
 
 async def wait_for(attempt: Attempt, step: Step) -> Done:
     """Also `expect`, and a flow's conditions, whose value is whether they hold."""
-    state, name = attempt.state, f'"{summaries.shortened(step.target)}"'
+    state, name = attempt.state, summaries.in_quotes(step.target)
     usual = state.policy.wait_seconds if step.verb == "wait for" else state.policy.expect_seconds
     seconds = step.seconds or attempt.limit(usual)
     if step.expected is not None:

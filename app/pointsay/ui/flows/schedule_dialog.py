@@ -51,7 +51,7 @@ class ScheduleDialog(QDialog):
         rows = (
             f"Its rows come from {shortened(data.name)}, as that is then."
             if data
-            else "It runs once, with no sheet."
+            else "It uses no spreadsheet."
         )
         last = f"\nLast time, {self._result}" if self._result else ""
         self.setWindowTitle("Schedule the flow")

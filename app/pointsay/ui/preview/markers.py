@@ -10,6 +10,8 @@ from pointsay.grounding.result import STATUS_COLOURS, Result
 from pointsay.screen.geometry import Box, ImagePoint
 
 BADGE_RADIUS = 10
+_ARM = 9
+_SMALL_BOX = 100  # pixels high, as drawn
 
 
 @dataclass(frozen=True)
@@ -55,12 +57,24 @@ def paint_mark(painter: QPainter, mark: Marker, scale: float, offset: QPointF) -
         if rect:
             painter.drawRoundedRect(rect, 4, 4)
         if centre:
-            ways = (QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1))
-            painter.drawLines([QLineF(centre + way * 6, centre + way * 15) for way in ways])
+            painter.drawLines(_crosshair(centre, rect))
             painter.drawEllipse(centre, 1, 1)
     corner = rect.topLeft() if rect else centre and centre - QPointF(10, 10)
     if mark.badge and corner is not None:
         _paint_badge(painter, mark, corner)
+
+
+def _crosshair(centre: QPointF, rect: QRectF | None) -> list[QLineF]:
+    """Its arms keep outside a small box, so that the label in it can be read."""
+    (x, y), gap = (centre.x(), centre.y()), 6
+    if not (rect and rect.contains(centre) and rect.height() < _SMALL_BOX):
+        rect = QRectF(x - gap, y - gap, 2 * gap, 2 * gap)
+    return [
+        QLineF(rect.left(), y, rect.left() - _ARM, y),
+        QLineF(rect.right(), y, rect.right() + _ARM, y),
+        QLineF(x, rect.top(), x, rect.top() - _ARM),
+        QLineF(x, rect.bottom(), x, rect.bottom() + _ARM),
+    ]
 
 
 def _paint_badge(painter: QPainter, mark: Marker, corner: QPointF) -> None:
