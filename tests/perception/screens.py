@@ -1,5 +1,6 @@
 """Scenes to read, and ways to pick from a reading."""
 
+import io
 import random
 from itertools import product
 from pathlib import Path
@@ -9,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 from pointsay.screen.frame import Frame
 from pointsay.screen.node_files import load_nodes, nodes_path
 from pointsay.screen.scene import Scene
+from tests.support import browser
 
 RESOURCES = Path(__file__).parents[2] / "resources"
 FONT = ImageFont.load_default(15)
@@ -28,6 +30,21 @@ def drawn(texts, size=(480, 240)):
     for text, place in texts.items():
         ImageDraw.Draw(image).text(place, text, "black", FONT)
     return image
+
+
+def rendered(name, folder, size, scale, *, dark):
+    """A page from beside this file, as Chromium draws it."""
+    markup, page = Path(__file__).with_name(name).read_text(encoding="utf-8"), folder / name
+    page.write_text(f"{markup}<style>html {{ zoom: {scale} }}</style>", encoding="utf-8")
+    browser.screenshot(page, page.with_suffix(".png"), tuple(round(side * scale) for side in size), dark=dark)
+    with Image.open(page.with_suffix(".png")) as image:
+        return image.convert("RGB")
+
+
+def as_jpeg(image):
+    file = io.BytesIO()
+    image.save(file, "JPEG", quality=75)
+    return Image.open(file).convert("RGB")
 
 
 def called(reading, words):

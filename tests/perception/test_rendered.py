@@ -1,28 +1,18 @@
 """One page, as Chromium draws it at several scales and in both themes, read from pixels alone."""
 
-from pathlib import Path
-
 import pytest
-from PIL import Image
 
 from pointsay.perception.elements import Role, State
 from pointsay.screen.frame import Frame
 from pointsay.screen.scene import Scene
-from tests.perception.screens import one
-from tests.support import browser
-
-PAGE = Path(__file__).with_name("settings.html")
+from tests.perception.screens import one, rendered
 
 
 @pytest.fixture(scope="module", params=[(1, False), (1.25, True), (1.5, False), (2, True)], ids=str)
 def reading(request, reader, tmp_path_factory):
     scale, dark = request.param
-    page = tmp_path_factory.mktemp("page") / PAGE.name
-    markup = f"{PAGE.read_text(encoding='utf-8')}<style>html {{ zoom: {scale} }}</style>"
-    page.write_text(markup, encoding="utf-8")
-    browser.screenshot(page, page.with_suffix(".png"), (round(960 * scale), round(700 * scale)), dark=dark)
-    with Image.open(page.with_suffix(".png")) as image:
-        return reader.read(Scene(Frame(image.convert("RGB"))))
+    image = rendered("settings.html", tmp_path_factory.mktemp("page"), (960, 700), scale, dark=dark)
+    return reader.read(Scene(Frame(image)))
 
 
 def test_inputs_have_their_labels_and_values(reading):

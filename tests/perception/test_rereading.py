@@ -6,11 +6,12 @@ from PIL import ImageDraw
 
 from pointsay.perception.pixels import tracing
 from pointsay.perception.pixels.changes import find_changes
+from pointsay.perception.pixels.edges import find_edges
 from pointsay.perception.pixels.tracing import Tracing
 from pointsay.perception.reader import Reader
 from pointsay.screen.frame import Frame
 from pointsay.screen.scene import Scene
-from tests.perception.screens import account, called, captured, drawn
+from tests.perception.screens import account, as_jpeg, called, captured, drawn
 
 ORDERS = {"Order 1048 is paid": (20, 20), "Order 2210 is open": (20, 60), "Order 3375 is late": (20, 100)}
 
@@ -91,6 +92,17 @@ def test_tracing_around_any_changes_equals_tracing_all(name):
         else:
             kept = whole
     assert updates >= 8
+
+
+def test_tracing_around_changes_to_a_jpeg_equals_tracing_all():
+    chance, scraps = random.Random(0), as_jpeg(captured("corpus/keepassxc-edit").frame.image)
+    image = as_jpeg(captured("corpus/geany-prefs").frame.image)
+    assert find_edges(np.asarray(image)).noisy
+    kept = Tracing(np.asarray(image), 12)
+    for _ in range(5):
+        before, image = np.asarray(image), changed(image, chance, scraps)
+        assert kept.update(np.asarray(image), find_changes(before, np.asarray(image)))
+        assert traced(kept.drawing) == traced(Tracing(np.asarray(image), 12, kept.drawing.unit).drawing)
 
 
 @pytest.mark.parametrize("tree", [False, True])

@@ -10,13 +10,16 @@ from pointsay.perception.labels import attach_labels
 from pointsay.perception.layout import Layout, is_guess
 from pointsay.perception.pixels.glyphs import iconness
 from pointsay.perception.pixels.pixel_detection import PixelDetection
-from pointsay.perception.shapes.bars import find_bars, join_captions
+from pointsay.perception.shapes.bars import find_bars
+from pointsay.perception.shapes.captions import join_captions
 from pointsay.perception.shapes.controls import find_controls, prefer_whole_icons
+from pointsay.perception.shapes.inputs import find_bare_dropdowns
 from pointsay.perception.shapes.links import find_links
 from pointsay.perception.shapes.panels import find_images, find_panels
 from pointsay.perception.shapes.tables import find_tables
 from pointsay.perception.shapes.title_bars import dress_windows
 from pointsay.perception.shapes.toggles import find_toggles
+from pointsay.perception.shapes.underlined_fields import find_underlined_fields
 from pointsay.perception.shapes.windows import fill_menus, find_windows
 from pointsay.perception.tree.layers import Layer
 from pointsay.perception.tree.to_elements import adopt_tree
@@ -40,6 +43,8 @@ class Assembler:
         find_toggles(layout, survey.frames)
         find_controls(layout)
         join_captions(layout)
+        find_underlined_fields(layout)
+        find_bare_dropdowns(layout)
         find_images(layout)
         find_windows(layout)
         fill_menus(layout)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from pointsay.perception.boxes import Pixels, sizes
-from pointsay.perception.pixels.edges import at_least, find_parts
+from pointsay.perception.pixels.edges import Parts, at_least, find_parts
 
 # The model reads strips 48 pixels high, and gives one answer for each 8 pixels of their width. Screen text is
 # so clean that it reads as well at 32, in under half the time.
@@ -104,4 +104,20 @@ def _erase_underline(grey: Pixels) -> None:
     under = (parts.boxes[:, 1] >= baseline) & (height <= 1 + len(grey) // 12) & (width >= 3 * height)
     for left, top, right, _ in parts.boxes[under].tolist():
         if parts.labels[:top, left + 1 : right - 1].any():  # else it is an underscore
-            grey[top : top + 2 + len(grey) // 12, max(left - 1, 0) : right + 1] = 255
+            blurred_top = max(top - 1, baseline)
+            grey[blurred_top : top + 2 + len(grey) // 12, max(left - 1, 0) : right + 1] = 255
+    _erase_joined_underline(grey, parts, int(baseline))
+
+
+def _erase_joined_underline(grey: Pixels, parts: Parts, baseline: int) -> None:
+    """In a blurred picture it touches its letter. Unlike the tail of a g or a Q, it spans a tall one."""
+    drops = parts.boxes[:, 3] - baseline
+    tops = parts.boxes[(drops == 0) & (sizes(parts.boxes)[1] > baseline / 2), 1]
+    for index in np.flatnonzero((drops > 0) & (drops <= 1 + baseline // 5)).tolist() if len(tops) else ():
+        left, top, right, bottom = parts.boxes[index].tolist()
+        own = parts.labels[:, left:right] == index + 1
+        length = int(np.argmin([*own[baseline:, 1:].any(axis=0), False])) + 1
+        is_tall = top >= tops.min() and own[: max(tops.max() - baseline // 6, 0), :length].any()
+        has_neck = own[baseline - 1, :length].mean() <= 0.6
+        if is_tall and has_neck and 0.5 <= length / (baseline - top) <= 1.05:
+            grey[baseline : bottom + 1, max(left - 1, 0) : left + length + 1] = 255

@@ -4,6 +4,7 @@ A pixel is an edge when it differs from the one to its left or the one above it,
 one pixel past its right and bottom sides.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -14,6 +15,7 @@ from pointsay.perception.boxes import Boxes, Indices, Pixels, gaps, link, neighb
 
 FAINT = 4  # the least step between two surfaces; gradients and shadows change more slowly
 INK = 13  # the least step at a stroke of text or of an icon, a disabled one included
+_RIPPLE = 14  # the usual height of a JPEG's ripples
 EDGE_REACH = 10  # the furthest from a pixel that it has an effect on the edges
 
 
@@ -40,15 +42,30 @@ class Parts:
 
 def find_edges(pixels: Pixels, *, noisy: bool | None = None) -> Edges:
     """`noisy` is judged from the picture, unless it is given."""
-    across, down = (np.zeros(pixels.shape[:2], np.uint8) for _ in range(2))
-    if min(across.shape) > 1:
-        for channel in cv2.split(pixels):
-            np.maximum(across[:, 1:], cv2.absdiff(channel[:, 1:], channel[:, :-1]), out=across[:, 1:])
-            np.maximum(down[1:], cv2.absdiff(channel[1:], channel[:-1]), out=down[1:])
-    step = np.maximum(across, down)
-    if _rings(step) if noisy is None else noisy:
-        return Edges(across, down, step, _standing_out(step, 9, 0.24), _borders_in_noise(pixels, step), True)
-    return Edges(across, down, step, _standing_out(step, 3, 0.2), at_least(step, FAINT), False)
+    if not noisy:
+        across, down, step = _steps(cv2.split(pixels))
+        if noisy is False or not _rings(step):
+            return Edges(across, down, step, _standing_out(step, INK, 3, 0.2), at_least(step, FAINT), False)
+    return _edges_in_noise(pixels)
+
+
+def _steps(channels: Sequence[np.ndarray]) -> tuple[Pixels, Pixels, Pixels]:
+    across, down = (np.zeros(channels[0].shape, np.uint8) for _ in range(2))
+    for channel in channels if min(across.shape) > 1 else ():
+        np.maximum(across[:, 1:], cv2.absdiff(channel[:, 1:], channel[:, :-1]), out=across[:, 1:])
+        np.maximum(down[1:], cv2.absdiff(channel[1:], channel[:-1]), out=down[1:])
+    return across, down, np.maximum(across, down)
+
+
+def _edges_in_noise(pixels: Pixels) -> Edges:
+    """Ripples are smoothed away, and colour counts for half, since a JPEG keeps it so coarsely that it bleeds."""
+    lightness, *colours = cv2.split(cv2.cvtColor(pixels, cv2.COLOR_RGB2YCrCb))
+    across, down, step = _steps([cv2.bilateralFilter(lightness, 5, _RIPPLE, 3), *(c >> 1 for c in colours)])
+    # Smoothing also takes the rim off a faint fill. Away from bolder edges there are no ripples to mistake for one.
+    unsmoothed = _steps([lightness])[2]
+    faint = at_least(unsmoothed, FAINT - 1) & ~at_least(spread(unsmoothed, 15, 15), _RIPPLE)
+    borders = _standing_out(step, FAINT - 1, 7, 0.15) | faint
+    return Edges(across, down, step, _standing_out(step, INK, 9, 0.24), borders, True)
 
 
 def at_least(values: Pixels, limit: int) -> Pixels:
@@ -108,10 +125,10 @@ def straight_runs(steps: Pixels, other: Pixels, length: int, *, upright: bool) -
     return cast(Pixels, cv2.morphologyEx(whole, cv2.MORPH_OPEN, run, borderValue=0))
 
 
-def _standing_out(step: Pixels, reach: int, share: float) -> Pixels:
+def _standing_out(step: Pixels, least: int, reach: int, share: float) -> Pixels:
     """The steps that are not just the blur or the echo of a larger one close by."""
     floor = cv2.convertScaleAbs(spread(step, reach, reach), alpha=share)
-    return at_least(step, INK) & not_less(step, floor)
+    return at_least(step, least) & not_less(step, floor)
 
 
 def _rings(step: Pixels) -> bool:
@@ -123,19 +140,3 @@ def _rings(step: Pixels) -> bool:
         if around.size > 50 and np.mean((around >= 2) & (around < 20)) > 0.44:
             return True
     return False
-
-
-def _borders_in_noise(pixels: Pixels, step: Pixels) -> Pixels:
-    """Faint borders are told from ripples by staying the same along their length."""
-    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    borders = _standing_out(step, 7, 0.2)
-    for along, offset in (((9, 1), np.s_[1:, :]), ((1, 9), np.s_[:, 1:])):
-        smooth = cv2.blur(grey, along)
-        change = np.zeros_like(step)
-        change[offset] = cv2.absdiff(
-            smooth[offset], smooth[: change[offset].shape[0], : change[offset].shape[1]]
-        )
-        floor = cv2.convertScaleAbs(spread(change, *along[::-1]), alpha=0.2)
-        steady = not_less(change, step >> 1) & not_less(change, floor)
-        borders |= at_least(change, FAINT + 1) & steady
-    return borders | at_least(cast(Pixels, cv2.medianBlur(step, 3)), 2 * FAINT) & at_least(step, 2 * FAINT)

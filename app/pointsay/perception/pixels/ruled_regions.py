@@ -51,7 +51,7 @@ def _pairs(lines: Boxes, unit: int) -> list[tuple[Box, Box]]:
     fits &= (notch <= 0.7 * unit) | ((notch <= 25 * unit) & (height >= 2.2 * unit))
     order = np.flatnonzero(fits)[np.argsort(height[fits], kind="stable")]
     nearest = order[np.sort(np.unique(second[order], return_index=True)[1])]
-    nearest = nearest[height[nearest] >= 1.2 * unit][:_MAX_PAIRS]
+    nearest = nearest[height[nearest] >= 1.1 * unit][:_MAX_PAIRS]
     return list(zip(unstack(top[nearest]), unstack(bottom[nearest]), strict=True))
 
 

@@ -16,11 +16,13 @@ from pointsay.perception.boxes import (
     crop,
     gaps,
     inside,
+    neighbours,
     sizes,
     stack,
     unstack,
 )
 from pointsay.perception.pixels.edges import (
+    INK,
     Edges,
     Parts,
     find_parts,
@@ -72,6 +74,7 @@ def find_marks(edges: Edges, outlines: Parts, faces: Boxes, ringed: list[Box], u
     """`outlines` are the parts of the strokes, and `faces` the solid ones. The labels of `outlines` are used up."""
     level = straight_runs(edges.down, edges.across, round(_LINE * unit), upright=False)
     upright = straight_runs(edges.across, edges.down, round(_LINE * unit), upright=True)
+    _add_short_sides(upright, level, edges.across, unit)
     # Each direction loses only its own lines, so a letter that touches a line keeps its shape.
     half = edges.step >> 1
     ink = edges.strokes & ~((not_less(half, edges.across) | upright) & (not_less(half, edges.down) | level))
@@ -92,6 +95,21 @@ def find_marks(edges: Edges, outlines: Parts, faces: Boxes, ringed: list[Box], u
     rough |= (height > 4 * unit) & (width > LARGEST * unit)
     boxes[:, 2:] = np.maximum(boxes[:, 2:] - 1, boxes[:, :2] + 1)
     return Marks(boxes[~rough], boxes[rough], stack(frames), level, upright)
+
+
+def _add_short_sides(upright: Pixels, level: Pixels, across: Pixels, unit: int) -> None:
+    """The ends of a low field are too short to pass for lines, and would be read with its first letter."""
+    rules = find_rules(level)
+    first, second = neighbours(rules, 0, _LINE * unit)
+    upper, lower = rules[first], rules[second]
+    is_low = (lower[:, 1] - upper[:, 3] >= unit) & (lower[:, 3] - upper[:, 1] <= _LINE * unit + 4)
+    for end, reach in ((0, np.arange(-3, 3)), (2, np.arange(-2, 4))):
+        is_pair = is_low & (np.abs(upper[:, end] - lower[:, end]) <= 2)
+        for over, under in zip(upper[is_pair].tolist(), lower[is_pair].tolist(), strict=True):
+            columns = np.clip(over[end] + reach, 0, across.shape[1] - 1)
+            rows = slice(over[3], under[1])
+            closed = (across[rows, columns] >= INK).all(axis=0)
+            upright[rows, columns[closed]] = 255
 
 
 def _sort_outlines(
@@ -211,7 +229,21 @@ def _crumbs(
         & (np.minimum(width, height) >= 0.6 * unit)
         & (parts.counts >= 2 * (width + height))
     )
-    return (touching(ends) & single_stroke & ~letter) | (touching(level | upright) & thin) | divider
+    crumbs = (touching(ends) & single_stroke & ~letter) | (touching(level | upright) & thin)
+    letters = parts.boxes[~crumbs & (height >= 0.5 * unit) & (height <= 2 * unit)]
+    for index in np.flatnonzero(crumbs & (height >= 0.6 * unit) & (height <= 1.35 * unit))[:2000].tolist():
+        crumbs[index] = not _is_underlined(Box(*parts.boxes[index].tolist()), letters, lines, unit)
+    return crumbs | divider
+
+
+def _is_underlined(stroke: Box, letters: Boxes, lines: tuple[Pixels, Pixels], unit: int) -> bool:
+    """A letter that runs into its underline has a neighbour, and unlike the end of a frame no line at its top."""
+    level, upright = lines
+    around = stroke.grown(2)
+    if crop(upright, around).any() or crop(level, around._replace(bottom=stroke.centre.y)).any():
+        return False
+    across, down = gaps(letters, np.array(stroke))
+    return bool(((across <= 0.2 * unit) & (-down >= 0.45 * unit)).any())
 
 
 def _is_stem(stroke: Indices, letters: Boxes) -> bool:

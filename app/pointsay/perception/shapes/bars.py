@@ -1,9 +1,7 @@
-"""Things that come in a row: menu bars, toolbars, status bars, and icons with captions."""
+"""Things that come in a row: menu bars, toolbars and status bars."""
 
 from collections import defaultdict
 from itertools import pairwise
-
-import numpy as np
 
 from pointsay.perception.elements import INPUTS, Element, Role
 from pointsay.perception.layout import Layout, around, is_guess, is_level, rows_of, runs_of, within
@@ -12,48 +10,6 @@ from pointsay.perception.shapes.tabs import find_tabs, is_open_tab
 from pointsay.screen.geometry import Box
 
 _USUAL_MENUS = ("Edit", "View", "Insert", "Format", "Run", "Tools", "Window", "Help")
-
-
-def join_captions(layout: Layout) -> None:
-    """An icon and the words centred under it are one thing: a file, an app or a tool."""
-    unit = layout.unit
-    texts = [e for e in layout.loose if e.role is Role.TEXT and not e.parent and e.box.width <= 16 * unit]
-    middles = np.array([text.box.centre.x for text in texts])
-    pairs = []
-    for icon in layout.leaves:
-        pictured = (
-            icon.role in (Role.ICON, Role.BUTTON)
-            and icon.icon is not None
-            and is_guess(icon)
-            and not icon.words
-        )
-        pictured &= not icon.parent and min(icon.box.width, icon.box.height) >= unit
-        if not pictured:
-            continue
-        centred = np.flatnonzero(np.abs(middles - icon.box.centre.x) <= 0.35 * unit).tolist()
-        if caption := _lines_under(icon.box, [texts[at] for at in centred], unit):
-            pairs.append((icon, caption))
-    for icon, caption in pairs:
-        large = icon.box.height >= 2.6 * unit
-        peers = sum(
-            abs(other[0].box.top - caption[0].box.top) <= 3 or abs(i.box.centre.x - icon.box.centre.x) <= 2
-            for i, other in pairs
-        )
-        if (large or peers >= 3) and all(line in layout.loose for line in caption):
-            layout.add(
-                Role.ITEM if large else Role.BUTTON, around([icon, *caption]), caption
-            ).icon = icon.icon
-            layout.remove([icon])
-
-
-def _lines_under(box: Box, centred: list[Element], unit: int) -> list[Element]:
-    lines: list[Element] = []
-    bottom, reach = box.bottom, max(1.4 * unit, 0.35 * box.height)
-    for text in sorted(centred, key=lambda text: text.box.top):
-        if -1 <= text.box.top - bottom <= reach and len(lines) < 3:
-            lines.append(text)
-            bottom, reach = text.box.bottom, 0.75 * unit
-    return lines
 
 
 def find_bars(layout: Layout) -> None:

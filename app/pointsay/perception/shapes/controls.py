@@ -16,7 +16,7 @@ from pointsay.perception.pixels.filled_regions import FilledRegion
 from pointsay.perception.pixels.glyphs import Glyph, chance, clarity, iconness, is_cross, points_down
 from pointsay.perception.pixels.grids import Company, company_of
 from pointsay.perception.shapes.inputs import complete_inputs
-from pointsay.perception.shapes.region_roles import role_of_face
+from pointsay.perception.shapes.region_roles import is_low, role_of_face
 from pointsay.perception.shapes.surfaces import is_faint
 from pointsay.screen.geometry import Box
 
@@ -44,7 +44,11 @@ def prefer_whole_icons(layout: Layout, frames: list[Glyph]) -> None:
 
 def find_controls(layout: Layout) -> None:
     unit = layout.unit
-    faces = [face for face in layout.drawing.faces if min(face.box.width, face.box.height) >= 1.2 * unit]
+    faces = [
+        face
+        for face in layout.drawing.faces
+        if min(face.box.width, face.box.height) >= 1.2 * unit or is_low(face, unit)
+    ]
     boxes = stack(face.box for face in faces)
     # A face inside an icon, or one that the tree has explained, is nothing new.
     known = [

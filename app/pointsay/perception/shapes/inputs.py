@@ -1,4 +1,4 @@
-"""Fields and dropdowns that show by what is beside or under them, and not by a face alone."""
+"""Fields and dropdowns that show by what is beside them, and not by a face alone."""
 
 from pointsay.perception.boxes import (
     crop,
@@ -7,7 +7,6 @@ from pointsay.perception.colours import NEUTRALS, tint
 from pointsay.perception.elements import INPUTS, Element, Role
 from pointsay.perception.layout import Layout, is_guess, is_level, within
 from pointsay.perception.pixels.glyphs import chance, points_down
-from pointsay.perception.shapes.surfaces import is_faint
 from pointsay.screen.geometry import Box
 
 
@@ -16,11 +15,9 @@ def complete_inputs(layout: Layout, made: list[Element]) -> None:
     _join_segments(layout, made)
     _join_arrows(layout, made)
     _find_short_fields(layout, made)
-    _find_underlined_fields(layout)
-    _find_bare_dropdowns(layout)
 
 
-def _find_bare_dropdowns(layout: Layout) -> None:
+def find_bare_dropdowns(layout: Layout) -> None:
     """A few words with an arrow after them, as flat toolbars have."""
     unit = layout.unit
     texts = [e for e in layout.loose if e.role is Role.TEXT and not e.parent and e.icon is None]
@@ -81,34 +78,3 @@ def _find_short_fields(layout: Layout, made: list[Element]) -> None:
                 chance(e, "plus", "minus", "up and down chevrons") > 0.5 for e in after
             ):
                 control.role = Role.FIELD
-
-
-def _find_underlined_fields(layout: Layout) -> None:
-    """A faint hint, or a value under a faint label, at the start of a line that is much longer than it."""
-    unit, lines = layout.unit, layout.drawing.level_lines
-    lines = lines[lines[:, 2] - lines[:, 0] >= 10 * unit]
-    starts = {x for left in set(lines[:, 0].tolist()) for x in range(left - 2, left + 2 * unit)}
-    for text in [e for e in layout.loose if e.role is Role.TEXT and not e.parent and e.box.left in starts]:
-        box = text.box
-        under = (lines[:, 1] > box.bottom) & (lines[:, 1] <= box.bottom + 1.3 * unit)
-        under &= (lines[:, 0] <= box.left + 2) & (lines[:, 0] >= box.left - 1.4 * unit)
-        under &= lines[:, 2] - lines[:, 0] >= 1.5 * box.width
-        for left, top, right, _ in lines[under][:1].tolist():
-            field = Box(left, 2 * box.centre.y - top, right, top)
-            others = [
-                e
-                for e in within(layout.leaves, field._replace(top=field.top - unit), 0.3)
-                if e is not text and e.box.left < field.centre.x
-            ]
-            if not others and is_faint(layout, text):
-                layout.add(Role.FIELD, field, [text]).confidence = 0.6
-            elif len(others) == 1 and _is_hint_over(layout, others[0], text):
-                arrow = any(map(points_down, within(layout.loose, field._replace(top=field.top - unit))))
-                layout.add(Role.DROPDOWN if arrow else Role.FIELD, field, [text]).confidence = 0.6
-
-
-def _is_hint_over(layout: Layout, hint: Element, text: Element) -> bool:
-    above = (
-        hint.role is Role.TEXT and hint.box.bottom <= text.box.top and abs(hint.box.left - text.box.left) <= 2
-    )
-    return above and is_faint(layout, hint) and not is_faint(layout, text, 0.75)

@@ -14,7 +14,7 @@ from pointsay.perception.layout import (
 )
 from pointsay.perception.pixels.filled_regions import FilledRegion
 from pointsay.perception.pixels.glyphs import chance, is_cross, points_down
-from pointsay.perception.shapes.surfaces import is_faint, is_inset, lined_sides
+from pointsay.perception.shapes.surfaces import is_faint, is_inset, is_paler, lined_sides
 from pointsay.screen.geometry import Box
 
 
@@ -29,10 +29,15 @@ def role_of_face(layout: Layout, face: FilledRegion, pieces: list[Element]) -> R
     ]
     if role := _role_with_inner_label(layout, face, texts, icons):
         return role
-    if _are_entries(texts, layout.unit) and face.box.height <= 7 * layout.unit:
+    if _are_entries(texts, layout.unit) and face.box.height <= max(7, 3 * len(texts)) * layout.unit:
         return None
     line = max([layout.unit, *(text.box.height for text in texts)])
     return (_role_of_line if face.box.height <= 4.2 * line else _role_of_block)(layout, face, texts, icons)
+
+
+def is_low(face: FilledRegion, unit: int) -> bool:
+    """Whether it is like a classic Windows field: white, long, and hardly higher than its text."""
+    return face.box.height >= 1.1 * unit and face.box.width >= 6 * unit and min(face.colour) >= 250
 
 
 def _are_entries(texts: list[Element], unit: int) -> bool:
@@ -80,7 +85,8 @@ def _role_of_line(
             and box.width <= 3 * box.height
         ):
             return Role.BUTTON  # marked with something too small to make out, like a decimal point
-        roomy = box.width >= 1.5 * box.height and box.height >= 1.45 * unit and face.whole
+        is_high = box.height >= 1.45 * unit or (is_low(face, unit) and is_paler(layout, face))
+        roomy = box.width >= 1.5 * box.height and is_high and face.whole
         return (
             Role.FIELD
             if roomy and name(face.colour) in NEUTRALS and is_inset(layout, face, bordered)

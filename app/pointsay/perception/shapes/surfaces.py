@@ -31,6 +31,11 @@ def is_inset(layout: Layout, face: FilledRegion, bordered: bool) -> bool:
     return len(beyond) >= 3 and (bordered or (len(beyond) == 4 and np.ptp(beyond, axis=0).max() <= 8))
 
 
+def is_paler(layout: Layout, face: FilledRegion) -> bool:
+    """Than what lies beyond each of its sides."""
+    return all(strip[-1].max() <= max(face.colour) - 6 for strip in _surroundings(layout, face).values())
+
+
 def _surroundings(layout: Layout, face: FilledRegion) -> dict[str, np.ndarray]:
     """The colours met on going out from the middle of each side, as far as the picture allows."""
     box, pixels, far = face.box, layout.pixels, max(4, layout.unit // 3)
