@@ -9,13 +9,16 @@ import os
 import sys
 from collections.abc import Iterator
 
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
 def use_one_heap() -> None:
     """Call before any thread starts. With glibc's heap for each, the window keeps 300 MB of freed pictures."""
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(_M_ARENA_MAX, 1)
+        # A 1080p picture reuses the heap. A 4K one would leave holes in it, so it is mapped and given back whole.
+        mallopt(_M_MMAP_THRESHOLD, 12 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 48 << 20)
 
 
 @contextlib.contextmanager

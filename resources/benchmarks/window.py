@@ -85,6 +85,8 @@ async def many_steps(desk, steps):
             await app.confirm()
             assert app.session.tone == "good", app.words
             sizes.append(psutil.Process().memory_info().rss / 2**20)
+            if len(sizes) % 50 == 0:
+                print(f"steps {number - 48} to {number + 1}: at most {max(sizes[-50:]):.0f} MB", flush=True)
         beating.cancel()
     tenth = max(steps // 10, 1)
     early, late = statistics.median(sizes[tenth : 2 * tenth]), statistics.median(sizes[-tenth:])

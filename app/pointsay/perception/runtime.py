@@ -1,4 +1,4 @@
-"""ONNX models, run quietly: no log lines, no spinning threads and no memory kept between runs."""
+"""ONNX models, run quietly: no log lines, no spinning threads and little memory kept between runs."""
 
 import ctypes
 import os
@@ -12,11 +12,15 @@ from pointsay.errors import PointsayError
 THREADS = min(os.cpu_count() or 1, 4)
 
 
-def open_session(model: Path | bytes, threads: int = THREADS, *, full_range: bool = False) -> Any:
+def open_session(
+    model: Path | bytes, threads: int = THREADS, *, full_range: bool = False, arena: bool = False
+) -> Any:
     """An onnxruntime session for a model file or its content. `run` releases the GIL and is thread-safe.
 
     `full_range` is for signed weights that use all 8 bits. An x86 processor without VNNI adds their products in 16
     bits, and overflows, so there they are made unsigned.
+
+    `arena` keeps the working memory of one run for the next. Give large inputs `unkept()`, or it only grows.
     """
     import onnxruntime
 
@@ -25,13 +29,21 @@ def open_session(model: Path | bytes, threads: int = THREADS, *, full_range: boo
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
     options.intra_op_num_threads = threads
-    # Inputs come in every size, so an arena or a plan per shape would only grow.
-    options.enable_cpu_mem_arena = False
-    options.enable_mem_pattern = False
+    options.enable_cpu_mem_arena = arena
+    options.enable_mem_pattern = False  # inputs come in every size, so a plan for each would only grow
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.add_session_config_entry("session.x64quantprecision", str(int(full_range)))
     source = model if isinstance(model, bytes) else str(model)
     return onnxruntime.InferenceSession(source, options, providers=["CPUExecutionProvider"])
+
+
+def unkept() -> Any:
+    """Options for a run after which the session's arena gives back what it is not using."""
+    import onnxruntime
+
+    options = onnxruntime.RunOptions()
+    options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+    return options
 
 
 def return_memory() -> None:

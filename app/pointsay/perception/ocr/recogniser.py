@@ -13,8 +13,10 @@ from pointsay.perception.ocr import MODELS
 from pointsay.perception.ocr.letter_case import with_measured_case
 from pointsay.perception.ocr.line_images import QUICK, STRIDE, LineImage, clean_strip, photo_strip
 from pointsay.perception.ocr.numbers import SURE, KnownDigits, Shape, is_sure_number, shapes_of
-from pointsay.perception.runtime import THREADS, open_session
+from pointsay.perception.runtime import THREADS, open_session, unkept
 from pointsay.screen.geometry import Box
+
+_LARGE = 600 * QUICK  # in pixels. Few strips are larger
 
 
 class Letter(NamedTuple):
@@ -27,7 +29,7 @@ class Recogniser:
     """Not thread-safe."""
 
     def __init__(self) -> None:
-        self._session = open_session(MODELS / "recognition.onnx", threads=1, full_range=True)
+        self._session = open_session(MODELS / "recognition.onnx", threads=1, full_range=True, arena=True)
         listed = self._session.get_modelmeta().custom_metadata_map["character"]
         self._alphabet = ["", *listed.removesuffix("\n").split("\n"), " "]
         self._cache: CropCache[list[Letter]] = CropCache(size=3000)
@@ -90,7 +92,8 @@ class Recogniser:
         return [Letter(text, x, SURE) for text, x, _ in letters] if is_sure_number(letters) else letters
 
     def _read_strip(self, strip: LineImage) -> list[Letter]:
-        classes, chances = self._session.run(None, {"strip": strip.pixels[None, None]})
+        options = unkept() if strip.pixels.size > _LARGE else None
+        classes, chances = self._session.run(None, {"strip": strip.pixels[None, None]}, options)
         return self._decode(strip, classes.tolist(), chances.tolist())
 
     def _decode(self, strip: LineImage, classes: list[int], chances: list[float]) -> list[Letter]:
