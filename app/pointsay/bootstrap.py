@@ -11,7 +11,6 @@ from pointsay.control.permission import Explain, say_nothing
 from pointsay.control.scene_capture import OwnWindows
 from pointsay.control.secrets import SecretMasker
 from pointsay.desktop import open_desktop
-from pointsay.grounding.cascade import Consent, locator_for
 from pointsay.grounding.memory.store import Memory, RememberingLocator
 from pointsay.grounding.offline import OfflineLocator
 from pointsay.grounding.result import Locator
@@ -19,6 +18,7 @@ from pointsay.settings import Settings, load_settings, save_settings
 from pointsay.settings.models import Connection
 
 if TYPE_CHECKING:
+    from pointsay.grounding.cascade import Consent
     from pointsay.tables.reader import TableReader
 
 
@@ -38,7 +38,7 @@ class Services:
         self,
         settings: Settings | None = None,
         *,
-        consent: Consent = _already_chosen,
+        consent: "Consent" = _already_chosen,
         stores_consent: bool = False,
         own_windows: OwnWindows | None = None,
         explain: Explain = say_nothing,
@@ -71,6 +71,10 @@ class Services:
     @cached_property
     def locator(self) -> Locator:
         """Remembered targets, then the offline locator, then the model if one is connected."""
+        if self.connection is None:
+            return RememberingLocator(self.memory, self.offline, self.offline)
+        from pointsay.grounding.cascade import locator_for
+
         cascade = locator_for(self.settings.model, self.offline, consent=self.consent)
         return RememberingLocator(self.memory, self.offline, cascade)
 

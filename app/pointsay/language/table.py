@@ -28,6 +28,7 @@ class Table:
         self.numbers: dict[str, float] = content.get("numbers", {})
         self.units: dict[str, float] = content.get("units", {})
         self._lists: dict[str, Choice] = {}
+        self._keys: dict[str, tuple[str, ...]] = {}
         suffixes = "|".join(self.phrases.get("compound", ()))
         self._compound = re.compile(rf"(.+)([-+])({suffixes})", re.IGNORECASE) if suffixes else None
         fixed = [tuple(token.key for token in tokenize(phrase)) for phrase in self.phrases.get("fixed", ())]
@@ -98,7 +99,9 @@ class Table:
 
     def _compiled(self, pattern: str) -> Sequence:
         def keys(text: str) -> tuple[str, ...]:
-            return tuple(token.key for token in self.prepared(tokenize(text)))
+            if text not in self._keys:
+                self._keys[text] = tuple(token.key for token in self.prepared(tokenize(text)))
+            return self._keys[text]
 
         def named(name: str) -> Choice:
             assert name in self.phrases, name
