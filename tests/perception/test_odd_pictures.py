@@ -82,3 +82,8 @@ def test_any_tree_can_be_read(reader, entries):
         for number, (parent, role, box, name) in enumerate(entries)
     )
     assert_sound(reader.read(Scene(Frame(drawn({"Open": (30, 30), "Close": (30, 90)}, (200, 200))), nodes)))
+
+
+def test_a_rule_against_a_heading_is_no_part_of_it(reader):
+    reading = reader.read(Scene(Frame(drawn({"Address |Catalog": (20, 20), "Show in menu": (20, 80)}))))
+    assert [word.text for element in reading.elements for word in element.words][:2] == ["Address", "Catalog"]

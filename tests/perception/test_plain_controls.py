@@ -36,6 +36,7 @@ def test_a_line_is_a_field_when_it_has_a_label_and_not_when_it_is_under_a_headin
         "Room": "Upper hall",
         "Desk": "",
         "Topic": "",
+        "Sort code": "",
         "Postcode": "Postcode",
         "Nickname": "",
         "Employer": "Harbour Books",

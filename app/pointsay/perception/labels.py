@@ -10,6 +10,7 @@ from pointsay.perception.pixels.glyphs import chance
 _LABELLED = (*INPUTS, *TOGGLES, Role.SLIDER)
 _DOTS = frozenset("•●·*∙ ")
 _SECRET = re.compile(r"(?i)\b(pass(word|phrase|code|wort)|PIN)$|密码")
+_SENTENCE = re.compile(r".{15,}[^.][.。]")
 _ARROWS = ("chevron down", "chevron right", "triangle down")
 _STATES = ("on", "off")  # what a switch says of itself
 
@@ -34,12 +35,15 @@ def attach_labels(layout: Layout) -> None:
         ]
         for cost, text in sorted(costs, key=lambda pair: pair[0])[:3]:
             if text.window is control.window and not _is_screened(control, text, obstacles):
-                offers.append((cost, control, _title_over(text, control, texts, layout.unit)))
+                if text.box.bottom <= control.box.top and _SENTENCE.fullmatch(text.text):
+                    offers.append((cost, control, _title_over_hint(text, obstacles, layout.unit)))
+                else:
+                    offers.append((cost, control, _title_over(text, control, texts, layout.unit)))
     used: set[Element] = set()
     for _, control, text in sorted(offers, key=lambda offer: offer[0]):
         if control not in used and text not in used:
             used |= {control, text}
-            control.label, control.caption = text.text.rstrip(":：* "), text
+            control.label, control.caption = text.text.rstrip(":：* ").lstrip("* "), text
     for control in controls:
         hidden = len(control.text) > 3 and _DOTS.issuperset(control.text)
         if control.role is Role.FIELD and is_guess(control) and (hidden or _SECRET.search(control.label)):
@@ -126,3 +130,16 @@ def _title_over(text: Element, control: Element, texts: list[Element], unit: int
         return text
     flush = (t for t in texts if abs(t.box.left - text.box.left) <= 3 and t is not text)
     return next((t for t in flush if 0 <= text.box.top - t.box.bottom <= unit), text)
+
+
+def _title_over_hint(hint: Element, others: list[Element], unit: int) -> Element:
+    """A sentence or two of help may come between a label and its field."""
+    flush = [e for e in others if abs(e.box.left - hint.box.left) <= unit and e.box.bottom <= hint.box.top]
+    top = hint.box.top
+    for line in sorted(flush, key=lambda e: -e.box.top)[:3]:
+        if line.role in _LABELLED or top - line.box.bottom > 2 * unit:
+            break
+        if len(line.words) <= 6 and line.box.width < 25 * unit and not _SENTENCE.fullmatch(line.text):
+            return line
+        top = line.box.top
+    return hint

@@ -23,9 +23,11 @@ def with_measured_case(strip: LineImage, letters: Sequence[tuple[str, float]]) -
     if not short:
         return texts
     limit = np.median(short) - 0.11 * len(ink)
+    # In running prose the model knows from the other words, and blur misleads a measurement more often.
+    is_prose = sum(word[0].islower() and word[0] not in _TWINS for word in "".join(texts).split()) > 2
     for at, text in enumerate(texts):
         # Further into a word, a tall neighbour may lean into the columns that were measured.
-        starts = at == 0 or texts[at - 1] == " "
+        starts = at == 0 or (texts[at - 1] == " " and not is_prose)
         if starts and text in _TWINS:
             # The model may place a letter on its right edge, so the ink is followed to the left.
             before = tops[max(columns[at] - len(ink) // 4, 0) : max(columns[at], 0)][::-1]

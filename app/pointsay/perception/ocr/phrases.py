@@ -1,5 +1,6 @@
 """From the letters read along a line to words and phrases, leaving out what is not text."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -20,6 +21,7 @@ from pointsay.screen.geometry import Box
 LOOK_ALIKES = frozenset("QqOo0XxVvYy口□回〇○●◎⊙×✕✓√∨∧^<>›‹▼▲►◄三≡☰☆★")
 
 _SEPARATORS = frozenset("|›»>")  # between the links of a row or the steps of a path
+_RULED = re.compile(r"(\|?)([^\W\d_]{2,})(\|?)")
 _LONGEST = 45  # of what is read in one go, in heights
 
 
@@ -252,10 +254,17 @@ def _phrases(words: list[tuple[Word, float]]) -> list[Phrase]:
     apart = _spacing([word for word, _ in words]) if len(words) > 1 else None
     groups: list[list[tuple[Word, float]]] = [[]]
     for word, sure in words:
+        # An upright rule that is close to a label is read as a part of it.
+        rules = _RULED.fullmatch(word.text)
+        if rules and rules[1]:
+            groups.append([])
+        word = word._replace(text=rules[2]) if rules else word
         if groups[-1] and (word.text in _SEPARATORS or (apart and apart(groups[-1][-1][0], word))):
             groups.append([])
         if word.text not in _SEPARATORS or len(words) < 3:
             groups[-1].append((word, sure))
+        if rules and rules[3]:
+            groups.append([])
     return [
         Phrase(tuple(word for word, _ in group), sum(sure for _, sure in group) / len(group))
         for group in groups

@@ -230,9 +230,11 @@ def _crumbs(
         & (parts.counts >= 2 * (width + height))
     )
     crumbs = (touching(ends) & single_stroke & ~letter) | (touching(level | upright) & thin)
-    letters = parts.boxes[~crumbs & (height >= 0.5 * unit) & (height <= 2 * unit)]
+    is_letter = ~crumbs & (height >= 0.5 * unit) & (height <= 2 * unit)
+    letters, boldness = parts.boxes[is_letter], own[is_letter]
     for index in np.flatnonzero(crumbs & (height >= 0.6 * unit) & (height <= 1.35 * unit))[:2000].tolist():
-        crumbs[index] = not _is_underlined(Box(*parts.boxes[index].tolist()), letters, lines, unit)
+        alike = letters[boldness <= 1.6 * own[index]]  # a piece of a grid is fainter than the writing
+        crumbs[index] = not _is_underlined(Box(*parts.boxes[index].tolist()), alike, lines, unit)
     return crumbs | divider
 
 

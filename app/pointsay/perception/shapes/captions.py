@@ -99,7 +99,11 @@ def _lines_under(layout: Layout, icon: Box, near: list[Element]) -> list[Element
     lines: list[Element] = []
     bottom, reach = icon.bottom, max(_GAP * unit, 0.35 * icon.height)
     for text in sorted(near, key=lambda text: text.box.top):
-        if -1 <= text.box.top - bottom <= reach and len(lines) < 3 and _is_centred(layout, text.box, icon):
+        if (
+            -1 <= text.box.top - bottom <= reach
+            and len(lines) < 3
+            and _is_centred(layout, text.box, icon, is_first=not lines)
+        ):
             lines.append(text)
             bottom, reach = text.box.bottom, 0.75 * unit
     pitches = [lower.box.top - upper.box.top for upper, lower in pairwise(lines)]
@@ -107,9 +111,12 @@ def _lines_under(layout: Layout, icon: Box, near: list[Element]) -> list[Element
     return lines[:2] if len(pitches) == 2 and pitches[1] - pitches[0] > 0.25 * unit else lines
 
 
-def _is_centred(layout: Layout, line: Box, icon: Box) -> bool:
+def _is_centred(layout: Layout, line: Box, icon: Box, *, is_first: bool) -> bool:
+    """Under a caption that has begun, the arrow that would explain a shift need not have been seen."""
     shift = icon.centre.x - line.centre.x
-    return abs(shift) <= _CENTRED * layout.unit or (shift > 0 and _arrow_after(layout, line) is not None)
+    return abs(shift) <= _CENTRED * layout.unit or (
+        shift > 0 and not (is_first and _arrow_after(layout, line) is None)
+    )
 
 
 def _arrow_after(layout: Layout, line: Box) -> Element | None:

@@ -105,6 +105,11 @@ def _role_of_line(
         and icons[-1].box.left >= texts[-1].box.right
         and len(texts) == 1
     ):
+        # A search box may have a menu of options, and a spin box has an arrow for each way.
+        if bordered and any(
+            chance(icon, "magnifying glass", "chevron up", "triangle up") > 0.5 for icon in icons
+        ):
+            return Role.FIELD
         return Role.DROPDOWN if bordered or box.width < 30 * unit else None
     if (
         not texts
