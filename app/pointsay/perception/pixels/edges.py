@@ -137,6 +137,6 @@ def _rings(step: Pixels) -> bool:
     # Ripples grow with contrast, so faint rules may hide them, and a dark theme may have no bold strokes.
     for sharp in (at_least(sample, 60), at_least(sample, 110)):
         around = sample[(spread(sharp, 1, 9) & ~spread(sharp, 1, 5)) > 0]
-        if around.size > 50 and np.mean((around >= 2) & (around < 20)) > 0.44:
+        if around.size > 50 and np.mean((around >= 2) & (around < 20)) > 0.35:
             return True
     return False
