@@ -29,3 +29,19 @@ def test_focus_is_no_change_but_other_words_are(scale):
 
     assert target_is_unchanged(scene, dropdown(scale, focused=True, text="order 1043"), target)
     assert not target_is_unchanged(scene, dropdown(scale, text="order 1044"), target)
+
+
+def row(text, *, hovered=False):
+    image = Image.new("RGB", (300, 24), "#e4ecf7" if hovered else "white")
+    pen = ImageDraw.Draw(image)
+    pen.text((8, 5), text, fill="black", font_size=12)
+    if hovered:
+        pen.ellipse((200, 6, 212, 18), outline="black")
+    return Frame(image, DesktopPoint(0, 0))
+
+
+@pytest.mark.parametrize(("shown", "is_same"), [("1049", True), ("1048", False), ("10491", False)])
+def test_under_the_pointer_a_row_may_gain_a_button_but_no_other_number(shown, is_same):
+    box = Box(0, 0, 300, 24)
+    target, now = Candidate(box.centre, box, "1049", 1.0, Role.ITEM), row(shown, hovered=True)
+    assert target_is_unchanged(Scene(row("1049")), now, target, may_gain=True) == is_same

@@ -34,11 +34,14 @@ def field(font, text, *, caret=False, selected=""):
     image = Image.new("RGB", (20 * font.size, ascent + descent + 6), "white")
     pen, end = ImageDraw.Draw(image), 4 + round(font.getlength(text))
     pen.text((4, 3), text, "black", font)
-    if caret:
+    if caret and not selected:
         pen.line((end, 3, end, 2 + ascent + descent), "black")
     if selected:
         pen.rectangle((end, 3, end + font.getlength(selected), 2 + ascent + descent), "#3366d0")
         pen.text((end, 3), selected, "white", font)
+        if caret:
+            last = end + round(font.getlength(selected))
+            pen.line((last, 3, last, 2 + ascent + descent), "black")
     return Frame(image)
 
 
@@ -55,5 +58,7 @@ def test_a_caret_is_no_letter_and_hides_no_dropped_one(reader, font, caret):
     assert judged(reader, "Ann Lee", field(font, "AnnLee", caret=caret)) is Likeness.DIFFERENT
 
 
-def test_a_selected_completion_is_read(reader, font):
-    assert [line.text for line in reader.read_field(field(font, "York", selected="ton"))] == ["Yorkton"]
+@pytest.mark.parametrize("caret", [False, True])
+def test_a_selected_completion_is_read(reader, font, caret):
+    picture = field(font, "York", caret=caret, selected="ton")
+    assert [line.text for line in reader.read_field(picture)] == ["Yorkton"]

@@ -68,6 +68,18 @@ async def test_a_path_that_cannot_be_finished_closes_what_it_opened(desk, form, 
 
 
 @pytest.mark.slow
+async def test_a_menu_taller_than_the_screen_is_scrolled(form, do):
+    form.ask(
+        "extend",
+        'menu = form.window.menuBar().addMenu("Depots"); menu.setStyleSheet("QMenu { menu-scrollable: 1 }")\n'
+        "for text in (f'Depot {n}' for n in range(1, 81)):\n"
+        "    menu.addAction(text, lambda text=text, note=form.note: note('click', text))",
+    )
+    await do.done("Depots > Depot 74")
+    assert form.clicks == ["Depot 74"]
+
+
+@pytest.mark.slow
 async def test_a_menu_that_is_open_already(form, do):
     await do("click Format")
     await do.done("Format > Cells")

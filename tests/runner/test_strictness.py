@@ -12,8 +12,8 @@ from pointsay.grounding.strictness.echoes import without_echoes
 from pointsay.grounding.values import cells_named, value_at
 from pointsay.perception.elements import Element, Reading, Role
 from pointsay.screen.frame import Frame
-from pointsay.screen.geometry import Box
-from pointsay.screen.scene import Scene
+from pointsay.screen.geometry import Box, DesktopBox
+from pointsay.screen.scene import Node, Scene, Window
 
 SCENE = Scene(Frame(Image.new("RGB", (800, 600))))
 
@@ -48,6 +48,7 @@ def verdict(wanted, *guesses, excluded=lambda candidate: ""):
         ("the First name field", 0.5, (Role.FIELD, "", "First name")),
         ("Send the newsletter checkbox", 0.5, (Role.CHECKBOX, "Send the newsletter")),
         ("the bin icon", 0.8, (Role.ICON, "")),
+        ("Export PDF", 0.9, (Role.BUTTON, "Export as PDF")),
         ("log in", 0.9, (Role.BUTTON, "Sign in")),
         ("Preferences", 0.8, (Role.BUTTON, "Preferenoes")),
     ],
@@ -69,6 +70,9 @@ def test_accepted(description, confidence, thing):
         ("the email field", 0.5, (Role.PASSWORD, "", "Password")),
         ("the First name field", 0.99, (Role.FIELD, "", "Last name")),
         (Wanted("Email", to_type_in=True), 0.99, (Role.TEXT, "Email")),
+        ("Phone (home)", 0.99, (Role.FIELD, "", "Phone (work)")),
+        ("Ann Lee", 0.99, (Role.LINK, "Anna Lee")),
+        ("Invoice 10433", 0.99, (Role.BUTTON, "Invoice 10432")),
         ("the Customer number", 0.9, (Role.BUTTON, "New customer")),
     ],
 )
@@ -123,6 +127,13 @@ def test_waiting_goes_by_the_very_words(description, thing, shows):
         ("the order number", [(Role.TEXT, "Your order number is 1043")], "1043"),
         ("the Total", [(Role.TEXT, "Total:"), (Role.TEXT, "1,50 €")], "1,50 €"),
         ("the Total", [(Role.TEXT, "Total:"), (Role.TEXT, "Tax:")], None),
+        ("the Ticket number", [(Role.TEXT, "Ticket number: 5521. Thank you for waiting.")], "5521"),
+        ("the order number", [(Role.TEXT, "Order 1043 was saved")], "1043"),
+        ("the Batch", [(Role.TEXT, "Ref: AB-1, Batch: 77, Owner: Kim")], "77"),
+        ("the Town", [(Role.TEXT, "Town: St. Ives")], "St. Ives"),
+        ("the Total", [(Role.TEXT, "Total tax: 18.00")], None),
+        ("the Total", [(Role.TEXT, "Total tax"), (Role.TEXT, "18.00")], None),
+        ("the saved message", [(Role.TEXT, "The customer was saved")], "The customer was saved"),
         ("the status", [(Role.TEXT, "Sent at 10:30")], "Sent at 10:30"),
         ("the Name field", [(Role.FIELD, "Ada", "Name")], "Ada"),
         ("the Password field", [(Role.PASSWORD, "•••", "Password")], None),
@@ -145,6 +156,12 @@ def test_the_value_at_a_target(description, things, value):
         ("subscribe", "Unsubscribe"),
         ("log in", "Log out"),
         ('"don\'t save"', "Close"),
+        ("Send", "Send test"),
+        ("Sign out", "Sign out everywhere"),
+        ("Approve", "Approve with changes"),
+        ("mark as read", "Mark as unread"),
+        ("Move to Inbox", "Move to Trash"),
+        ("pay now", "Pay later"),
     ],
 )
 def test_a_label_that_is_opposite_wider_or_narrower_is_refused(description, label):
@@ -172,14 +189,71 @@ def chosen_row(description, *names):
         ("Johns", "Johnson"),
         ("Tom Baker", "Tom Baker Jr"),
         ("1043", "10430"),
+        ("paul", "paula"),
+        ("ann@example.com", "anna@example.com"),
+        ("smith@example.com", "jo.smith@example.com"),
+        ("backup", "backup-old"),
+        ("INV-1043", "INV-1043-A"),
+        ("1-23", "12-3"),
+        ("May Green", "May Brown"),
+        ("Acme Inc", "Acme Ltd"),
     ],
 )
 @pytest.mark.parametrize(
-    "form", ['Delete in the row for "{}"', "Delete in the row for {}", "Delete next to {}"]
+    "form",
+    [
+        'Delete in the row for "{}"',
+        "Delete in the row for {}",
+        "Delete next to {}",
+        "the Delete button for {}",
+    ],
 )
 def test_a_row_is_picked_only_by_its_exact_name(form, name, other):
     assert chosen_row(form.format(name), other, "Eve Stone") is None
     assert chosen_row(form.format(name), other, "Eve Stone", name) == name
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "fits"),
+    [
+        ("Ann Lee", ("Ann", "Lee"), True),
+        ("Ann Lee", ("Lee, Ann", "York"), True),
+        ("Ann Lee", ("Ann Smith", "Lee Street"), False),
+        ("customer Ann Lee from York", ("Ann Lee", "York"), True),
+        ("order 1043", ("INV-1043", "York"), True),
+        ("report", ("report.txt", "2 kB"), True),
+        ("Ann Lee in the Customers table", ("Ann Lee", "York"), True),
+    ],
+)
+def test_a_name_may_be_spread_over_cells_or_lack_its_prefix(name, cells, fits):
+    row = [Element(Box(100 * at, 0, 100 * at + 90, 20), Role.CELL, text) for at, text in enumerate(cells)]
+    button = Element(Box(300, 0, 360, 20), Role.BUTTON, "Delete")
+    guess, reading = Result("found", (candidate_of(button),)), Reading((*row, button), SCENE.frame.box)
+    assert bool(judged(Wanted(f"Delete in the row for {name}"), guess, SCENE, reading).target) == fits
+
+
+@pytest.mark.parametrize(("beside", "value"), [("65", "65"), ("100", "20"), ("Loud", "20")])
+def test_a_slider_is_read_by_its_number_unless_that_ends_its_scale(beside, value):
+    slider = Element(Box(0, 0, 200, 20), Role.SLIDER, label="Level")
+    reading = Reading((slider, Element(Box(210, 4, 240, 16), Role.TEXT, beside)), SCENE.frame.box)
+    scene = Scene(
+        SCENE.frame,
+        (Node(id=1, parent=None, role="slider", name="Level", box=slider.box, value="20", range=(0, 100)),),
+    )
+    assert value_at("Level", candidate_of(slider), reading, scene) == value
+
+
+@pytest.mark.parametrize(("answer", "is_blocked"), [("Cancel", True), ("Close", False)])
+def test_a_dialog_that_wants_an_answer_blocks_its_program(answer, is_blocked):
+    main = Window(1, DesktopBox(SCENE.frame.box), "Sheet", "Calc", pid=7)
+    dialog = Window(2, DesktopBox(Box(200, 200, 500, 400)), "Export", "Calc", pid=7, dialog=True)
+    save, other = (
+        Element(Box(at, at, at + 60, at + 20), Role.BUTTON, text)
+        for at, text in ((10, "Save"), (300, answer))
+    )
+    scene, reading = Scene(SCENE.frame, (), (main, dialog)), Reading((save, other), SCENE.frame.box)
+    result = judged(Wanted("Save", to_act_on=True), Result("found", (candidate_of(save),)), scene, reading)
+    assert (result.target is None, '"Export" is open' in result.note) == (is_blocked, is_blocked)
 
 
 def test_a_colour_that_is_ruled_out():

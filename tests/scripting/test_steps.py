@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from pointsay.errors import NotAsSaid
+from tests.runner.reaching import page
 from tests.support.installing import TITLE, installed_notepad
 from tests.support.value_controls import add_value_controls
 from tests.support.waiting import wait_until
@@ -60,3 +61,34 @@ def test_a_table_in_its_own_window(desk, screen, tmp_path):
         desk.move_window(window.id, left, 100)
         desk.run("xdotool", "set_window", "--name", title, window.id)
     assert screen.window("Paid").table() == tables["Paid"]
+
+
+@pytest.mark.slow
+def test_each_way_of_pointing_and_editing_reaches_the_form(desk, form, screen):
+    screen.hover("Cancel")
+    assert form.box("cancel").contains(desk.pointer())
+    screen.double_click("Parcel")
+    form.wait_for("down", "drag", count=2)
+    screen.right_click("Parcel")
+    form.wait_for("down", "drag", button="right")
+    screen.drag("Parcel", "Drop here")
+    form.wait_for("drop")
+    screen.type("Ada Byron", into="Name")
+    screen.triple_click("the Name field")
+    screen.type("Grace")
+    form.wait_for_value("name", "Grace")
+    assert screen.clear("Name").checked and form.value("name") == ""
+    assert screen.select("Subscribe").checked and form.value("subscribe")
+    assert screen.uncheck("Subscribe").checked and not form.value("subscribe")
+    screen.open("Cancel")
+    form.wait_for("click", "cancel")
+
+
+@pytest.mark.slow
+def test_each_way_of_scrolling_moves_the_page(desk, screen):
+    long = page(desk, "".join(f"<p>Parcel {n}</p>" for n in range(1, 41)))
+    assert screen.scroll_to("Parcel 20").checked and long.ask("run", "scrollY") > 0
+    screen.scroll_to_bottom()
+    assert long.ask("run", "document.documentElement.scrollHeight - innerHeight - scrollY") <= 1
+    screen.scroll_to_top()
+    assert long.ask("run", "scrollY") == 0

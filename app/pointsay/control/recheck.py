@@ -32,7 +32,7 @@ def target_is_unchanged(scene: Scene, now: Frame, target: Candidate, *, may_gain
     # Besides a caret, the ring of a box with a button of its own has a side within it.
     lines = 0 if target.role in _NO_CARET else 2 if target.role in (Role.DROPDOWN, Role.FIELD) else 1
     area, is_number = target_area(target), target.role in _WRITTEN and any(map(str.isdigit, target.label))
-    if is_number and not may_gain and not has_same_writing(scene.frame, now, area):
+    if is_number and not has_same_writing(scene.frame, now, area, may_gain=may_gain):
         return False
     return has_same_shapes(scene.frame, now, area, lines=lines, may_gain=may_gain)
 

@@ -16,6 +16,13 @@ VALUE_ROLES = (Role.TEXT, Role.CELL, Role.ITEM, Role.LINK)
 _SAME_TEXT = 80  # percent of likeness between what was read from pixels and what the tree says
 _FARTHEST_VALUE = 25  # lines of text, from its caption
 _CELL_WORDS = frozenset("the a in of for with on under at from row line column cell value text".split())  # noqa: SIM905
+_PASSAGES = frozenset(
+    words_of("message text line sentence heading title label link note notice banner error warning")
+)
+_CODES = frozenset(words_of("number no id code reference ref"))
+_VALUE_END = re.compile(
+    r"(?:(?<=\d\d)|(?<=[a-z]{4}))[.!](?:\s+(?=[A-Z][a-z])|$)|\s*[|·•]\s|[,;]\s+(?=[\w ]+: )"
+)
 
 
 def value_at(description: str, target: Candidate, reading: Reading, scene: Scene | None = None) -> str | None:
@@ -23,7 +30,9 @@ def value_at(description: str, target: Candidate, reading: Reading, scene: Scene
     element = element_of(target, reading)
     if element is None or element.role is Role.PASSWORD:
         return None
-    if element.role in (*TOGGLES, *INPUTS, Role.SLIDER):
+    if element.role is Role.SLIDER:
+        return _number_of_slider(element, reading, scene)
+    if element.role in (*TOGGLES, *INPUTS):
         return _held_by(element, scene)
     said, text = set(words_of(description)), _text_of(element)
     if not text or not set(words_of(text)) <= said:
@@ -125,6 +134,21 @@ def _held_by(control: Element, scene: Scene | None) -> str:
     return "" if control.text == control.placeholder else control.text.strip().strip("|").strip()  # the caret
 
 
+def _number_of_slider(slider: Element, reading: Reading, scene: Scene | None) -> str | None:
+    """The one beside it comes first: Chromium does not tell its tree of a drag. The ends of a scale are none."""
+    box, reach = slider.box, 4 * reading.text_height
+    nodes = [n for n in scene.nodes if n.range and n.box.contains(box.centre)] if scene else []
+    shown = [
+        each.text
+        for each in reading.elements
+        if box.top < each.box.centre.y < box.bottom and 0 <= _gap(each, slider) < reach
+        if not each.role.is_container and re.fullmatch(r"\D?\d[\d.,]*\D{0,3}", each.text)
+    ]
+    ends = {f"{end:g}" for node in nodes for end in node.range or ()}
+    told = _held_by(slider, scene)
+    return shown[0] if len(shown) == 1 and not (told and shown[0] in ends) else told or None
+
+
 def _span(words: tuple[str, ...], said: tuple[str, ...]) -> range | None:
     starts = (at for at in range(len(said)) if words and said[at : at + len(words)] == words)
     return next((range(at, at + len(words)) for at in starts), None)
@@ -171,17 +195,26 @@ def _heads_column(caption: Element, reading: Reading) -> bool:
     return is_worded and stands_over_values(caption) and stands_over_values(nearest)
 
 
-def _after_caption(text: str, said: set[str]) -> str:
-    """`1043`, of "Saved. Order number: 1043" when asked for the order number."""
+def _after_caption(text: str, said: set[str]) -> str | None:
+    """`1043`, of "Saved. Order number: 1043. Thank you" when asked for the order number."""
     pieces = list(re.finditer(r"[^\s:#]+", text))
     named = [at for at, piece in enumerate(pieces) if (words := words_of(piece[0])) and set(words) <= said]
+    named = [at for at in named if at - 1 in named or not _CELL_WORDS.issuperset(words_of(pieces[at][0]))]
     for at in named:
         rest = text[pieces[at].end() :]
         if at + 1 not in named and (
-            found := re.fullmatch(r"\s*[:#]+\s*(.+)|(?: is)?\s+(\S*\d.*)", rest, re.DOTALL)
+            found := re.fullmatch(r"\.?\s*[:#]+\s*(.+)|(?: is|\.)?\s+(\S*\d.*)", rest, re.DOTALL)
         ):
-            return found[1] or found[2]
-    return text
+            return (found[1] or found[2]) if said & _PASSAGES else _first_value(found[1] or found[2], said)
+    # "Total tax" has the words of "the Total", and is the caption of something else.
+    return None if named and not said & _PASSAGES else text
+
+
+def _first_value(text: str, said: set[str]) -> str:
+    """A line may go on, with another sentence or another caption. A code is one word."""
+    value = _VALUE_END.split(text, maxsplit=1)[0]
+    code = re.match(r"(\S*\d\S*?)[.,;!]?(?:$| [a-z])", value) if said & _CODES else None
+    return code[1] if code else value
 
 
 def _beside(caption: Element, reading: Reading) -> Element | None:

@@ -23,6 +23,7 @@ NAMES = (
     "brown",
 )
 NEUTRALS = NAMES[:3]
+DIMMED = 0.91  # of its brightness, or less, is left of a page behind a modal dialog
 FAINT_HINT = 0.63  # the strength of ink in a placeholder is less: a browser's has 0.54
 _HUES = (  # where each ends on the colour wheel, in degrees
     (14, "red"), (42, "orange"), (68, "yellow"), (163, "green"), (190, "teal"), (252, "blue"), (305, "purple"),

@@ -76,6 +76,13 @@ class LastInput:
         is_in_menu = bool(window and window.popup)
         return is_in_menu and targets[0].label.rstrip().endswith(("…", ".."))
 
+    @property
+    def _switches_windows(self) -> bool:
+        match self.preview.actions():
+            case [PressAction(keys=[*modifiers, "tab"])]:
+                return not {"alt", "win", "command"}.isdisjoint(modifiers)
+        return False
+
     def opened(self, windows: Sequence[Window]) -> Window | None:
         """The window in front, if it has opened since."""
         front = front_program(windows)
@@ -84,6 +91,9 @@ class LastInput:
     def has_effect(self, scene_capture: SceneCapture) -> bool:
         """Hover, focus and the closing of the menu that was used do not count. This blocks."""
         was, windows = self.preview.scene.windows, scene_capture.windows()
+        if self._switches_windows:  # the list of windows holds the keyboard for as long as it shows
+            focused, left = scene_capture.focused(), self.preview.window
+            return bool(focused and not (left and left.id == focused.id) and not open_menus(windows))
         if self.opened(windows) or (_outline(windows) != _outline(was) and not self.promises_dialog):
             return True
         if {each.box for each in open_menus(windows)} - {each.box for each in open_menus(was)}:

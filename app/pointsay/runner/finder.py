@@ -125,7 +125,7 @@ class Finder:
         """Other words for the same thing will do for a click, but prove nothing."""
         if self.purpose != "see" or result.status == "not_found":
             return result
-        seen = result.candidates[0]
+        seen, wanted = result.candidates[0], wanted.as_matched(result)
         element = screen_text.element_of(seen, reading)
         is_worded = bool(element and (element.text or element.label) and element.role is not Role.ICON)
         is_guess = bool(wanted.names) and is_worded and match_of(wanted, seen, reading) < Match.PART

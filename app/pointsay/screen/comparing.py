@@ -76,10 +76,11 @@ def has_same_shapes(before: Frame, now: Frame, box: Box, *, lines: int = 0, may_
     )
 
 
-def has_same_writing(before: Frame, now: Frame, box: Box) -> bool:
+def has_same_writing(before: Frame, now: Frame, box: Box, *, may_gain: bool = False) -> bool:
     """For a box round one piece of text. Its colours may have changed, and a caret or an underline have come.
 
-    Shapes will not do for this: a small 8 has its edges where a 9 has them.
+    Shapes will not do for this: a small 8 has its edges where a 9 has them. With `may_gain`, anything may have
+    been added that is clear of the writing, as a row's buttons are under the pointer.
     """
     inside = box.intersection(before.box)
     if inside is None:
@@ -87,6 +88,10 @@ def has_same_writing(before: Frame, now: Frame, box: Box) -> bool:
     if (patches := _patches(before, now, inside)) is None:
         return False
     old, new = map(_ink, patches)
+    if may_gain and (old > _OTHER_INK).any():
+        x, y, width, height = cv2.boundingRect((old > _OTHER_INK).view(np.uint8))
+        area = np.s_[max(y - 2, 0) : y + height + 1, max(x - height // 2, 0) : x + width + height // 2]
+        old, new = (_ink(patch[area]) for patch in patches)
     differs = np.abs(old - new) > _OTHER_INK
     differs[differs.mean(axis=1) > _ACROSS / 2] = False
     differs[:, differs.mean(axis=0) > _ACROSS] = False

@@ -2,19 +2,24 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
+from itertools import pairwise
 
 from rapidfuzz import fuzz
 
 from pointsay.grounding.offline import Description, english_names, parse_description, stem, words_of
-from pointsay.grounding.result import Candidate
-from pointsay.grounding.screen_text import element_of, is_typed, says
+from pointsay.grounding.result import Candidate, Result
+from pointsay.grounding.screen_text import element_of, is_typed, says, without_lookalikes
 from pointsay.perception.colours import NAMES, NEUTRALS
 from pointsay.perception.elements import INPUTS, TEXT_INPUTS, Element, Reading, Role, Source
 
 _MISREAD = 85  # the likeness, in percent, from which two labels differ by OCR's slips alone
+_WELL_READ = 0.95
+_DATA = (Role.TEXT, Role.LINK, Role.ITEM, Role.CELL)
+_CAPTIONS = (Role.TEXT, Role.ITEM)  # a column of labels may pass for a sidebar
+_ASIDE = re.compile(r"(\w+) ?\(([^\W\d]{2}[\w ]*)\)")
 _SHORT_LABEL = 4  # words
 _COMMANDS = (Role.BUTTON, Role.MENU_ITEM, Role.LINK, Role.ICON)
 
@@ -25,8 +30,12 @@ def _set(words: str) -> frozenset[str]:
 
 _NEGATIONS = _set("dont not never no without non nicht pas")
 # Beside the wanted words, these make a command wider or narrower: Save as, Delete all, Send later.
-_QUALIFIERS = _NEGATIONS | _set(
-    "all everything every others other only and as to for from first last later again forever draft copy template"
+_PREPOSITIONS = _set("as to for from with by via into in out on off at")
+_QUALIFIERS = (
+    _NEGATIONS
+    | _PREPOSITIONS
+    | _set("all everything everyone everywhere every others other only and first last")
+    | _set("later again anyway forever draft copy template test preview")
 )
 # With an object, these are another command, and one that cannot be taken back: Cancel is not Cancel order.
 _UNDOING = _set("cancel delete remove close clear discard reset erase empty end stop leave revoke")
@@ -36,7 +45,8 @@ _OPPOSITES = [
         "in/out on/off up/down open/close show/hide add/remove start/stop next/previous next/back forward/back "
         "yes/no accept/reject accept/decline approve/reject allow/deny allow/block ok/cancel save/discard "
         "import/export upload/download enable/disable undo/redo increase/decrease expand/collapse "
-        "ascending/descending maximize/minimize first/last login/logout buy/sell include/exclude"
+        "ascending/descending maximize/minimize first/last login/logout buy/sell include/exclude "
+        "now/later all/selected all/none public/private"
     )
 ]
 _NEGATING_PREFIXES = ("un", "de", "dis")
@@ -57,6 +67,11 @@ class Wanted:
     to_type_in: bool = False
     was_exact: bool = False  # something with exactly these words has been seen before
     translated: bool = False  # the description and the label that it was matched with are in two languages
+
+    def as_matched(self, result: Result) -> "Wanted":
+        """In the language in which the locator compared it with the screen."""
+        english, translated = result.details.get("english"), result.details.get("translated", False)
+        return replace(self, description=english or self.description, translated=translated)
 
     @cached_property
     def parsed(self) -> Description:
@@ -106,7 +121,7 @@ def match_of(wanted: Wanted, candidate: Candidate, reading: Reading) -> Match:
     around = set(words_of(candidate.reason))
     if any(_is_exact(wanted, label, around) for label in labels):
         return Match.EXACT
-    if _is_contrary(wanted, element, labels):
+    if _is_contrary(wanted, element, labels) or _has_other_aside(wanted, element):
         return Match.CONTRARY
     if wanted.translated and labels:
         return _match_in_translation(wanted, element, reading, around)
@@ -133,7 +148,7 @@ def takes_text(wanted: Wanted, candidate: Candidate, reading: Reading) -> bool:
 
 def field_after(caption: Candidate, reading: Reading) -> Element | None:
     """The one field whose caption this text is, by standing just left of it."""
-    if caption.role is not Role.TEXT:
+    if caption.role not in _CAPTIONS:
         return None
     level = (each for each in reading.elements if each.box.top < caption.point.y < each.box.bottom)
     fields = [each for each in level if _caption(each, reading) == caption.label != ""]
@@ -151,11 +166,16 @@ def _is_contrary(wanted: Wanted, element: Element, labels: list[tuple[str, ...]]
     if not is_short:
         return False
     label = labels[0] if labels and len(labels[0]) <= _SHORT_LABEL + 1 else ()
-    extra, lacking = set(label) - said, names - {word for each in labels for word in each}
+    meant = names | {term.word for term in wanted.parsed.terms if term.weight}
+    extra, lacking = set(label) - said, meant - {word for each in labels for word in each}
     if any(_are_opposite(ours, theirs) for ours in lacking for theirs in extra):
+        return True
+    if wanted.is_label and element.role in _COMMANDS and _ends_otherwise(wanted, label):
         return True
     if names <= set(label):  # it says more
         is_command = element.role in _COMMANDS and label[0] in names and (wanted.is_label or len(names) == 1)
+        if extra <= _PREPOSITIONS and label[-1] not in extra:  # Export PDF is Export as PDF
+            return False
         is_undoing = wanted.is_label and label[0] in _UNDOING
         is_qualified = extra & _QUALIFIERS or any(word.endswith("ly") and len(word) > 5 for word in extra)
         return bool(extra & _NEGATIONS or (is_command and (is_qualified or (extra and is_undoing))))
@@ -166,6 +186,22 @@ def _is_contrary(wanted: Wanted, element: Element, labels: list[tuple[str, ...]]
     return bool(
         label and not extra and (said - set(label)) & {"all", "everything"} and element.role in _COMMANDS
     )
+
+
+def _has_other_aside(wanted: Wanted, element: Element) -> bool:
+    """Phone (work) is not Phone (home)."""
+    said = {name: words_of(aside) for name, aside in _ASIDE.findall(wanted.description.casefold())}
+    shown = (found for label in _labels(element) for found in _ASIDE.findall(label.casefold()))
+    return any(name in said and set(said[name]).isdisjoint(words_of(aside)) for name, aside in shown)
+
+
+def _ends_otherwise(wanted: Wanted, label: tuple[str, ...]) -> bool:
+    """The same verb and preposition with another object: Move to Trash is not Move to Inbox."""
+    said = words_of(wanted.description)
+    for at, word in enumerate(label[1:-1], 1):
+        if word in _PREPOSITIONS and (label[at - 1], word) in pairwise(said[:-1]):
+            return {*map(stem, label[at + 1 :])}.isdisjoint(map(stem, said))
+    return False
 
 
 def _match_in_translation(wanted: Wanted, element: Element, reading: Reading, around: set[str]) -> Match:
@@ -222,7 +258,7 @@ def _caption(field: Element, reading: Reading) -> str:
         and each.box.right <= box.left
     )
     nearest = max(left, key=lambda each: each.box.right, default=None)
-    return nearest.text if nearest and nearest.role is Role.TEXT and nearest.window is field.window else ""
+    return nearest.text if nearest and nearest.role in _CAPTIONS and nearest.window is field.window else ""
 
 
 def _is_exact(wanted: Wanted, label: Sequence[str], around: set[str]) -> bool:
@@ -243,10 +279,14 @@ def _may_mean(wanted: Wanted, element: Element, labels: list[tuple[str, ...]]) -
         return False  # "Saved" is news, and no Save button
     if not wanted.is_label:
         return True
-    likeness = fuzz.ratio("".join(words_of(written)), "".join(wanted.names))
     if Source.TREE in element.sources:  # so nothing was misread, but there are two ways to spell
         return [*map(stem, words_of(written))] == [*map(stem, wanted.names)]
-    return likeness >= _MISREAD
+    ours, theirs = "".join(wanted.names), "".join(words_of(written))
+    if without_lookalikes(ours) == without_lookalikes(theirs):
+        return True
+    # Two commands seldom differ by a letter. Two people or two invoices do.
+    is_data = any(map(str.isdigit, ours)) or (element.role in _DATA and element.confidence >= _WELL_READ)
+    return not is_data and fuzz.ratio(ours, theirs) >= _MISREAD
 
 
 def _is_inflected(names: list[str], label: Sequence[str]) -> bool:

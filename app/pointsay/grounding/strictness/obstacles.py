@@ -2,12 +2,11 @@
 
 from pointsay.grounding.result import Candidate, name_of, shortened
 from pointsay.grounding.screen_text import element_of
+from pointsay.perception.colours import DIMMED
 from pointsay.perception.elements import Element, Reading, Role, Source, State
 from pointsay.screen.geometry import Box
-from pointsay.screen.scene import Scene
+from pointsay.screen.scene import Scene, Window
 from pointsay.screen.stacking import front_program, open_menus, same_program, window_of
-
-_DIMMED = 0.85
 
 
 def obstacle(target: Candidate, scene: Scene, reading: Reading) -> str:
@@ -23,7 +22,7 @@ def obstacle(target: Candidate, scene: Scene, reading: Reading) -> str:
 
 def dialog_over(target: Candidate, scene: Scene, reading: Reading) -> str:
     window, front = window_of(scene, target.point), front_program(scene.windows)
-    if window and window.blocked:
+    if window and (window.blocked or (front and _awaits_answer(front, window, scene, reading))):
         title = front.title if front and front.id != window.id else ""
     elif dialog := _blocking_dialog(element_of(target, reading), scene, reading):
         title = dialog.name
@@ -31,6 +30,20 @@ def dialog_over(target: Candidate, scene: Scene, reading: Reading) -> str:
         return ""
     named = f'The dialog "{shortened(title, 40)}"' if title else "A dialog"
     return f"{named} is open over {name_of(target)}."
+
+
+def _awaits_answer(front: Window, under: Window, scene: Scene, reading: Reading) -> bool:
+    """LibreOffice and Tk do not tell the desktop that a dialog is modal. One that is not has Close, and no OK."""
+    is_its_dialog = front.dialog and front.id != under.id and not under.popup and same_program(front, under)
+    if not is_its_dialog or any(node.window == front.id for node in scene.nodes):
+        return False
+    box = scene.frame.box_to_image(front.box)
+    return any(
+        each.role is Role.BUTTON
+        and each.text.casefold() in ("ok", "cancel")
+        and box.contains(each.box.centre)
+        for each in reading.elements
+    )
 
 
 def _blocking_dialog(element: Element | None, scene: Scene, reading: Reading) -> Element | None:
@@ -46,7 +59,7 @@ def _blocking_dialog(element: Element | None, scene: Scene, reading: Reading) ->
     if dialog is None or Source.TREE in dialog.sources:
         return dialog
     inside, behind = (_brightest(scene, box) for box in (dialog.box, element.box.grown(element.box.height)))
-    return dialog if behind < _DIMMED * inside else None
+    return dialog if behind < DIMMED * inside else None
 
 
 def _brightest(scene: Scene, box: Box) -> int:

@@ -37,11 +37,7 @@ def _uncontradicted(
     wanted: Wanted, result: Result, scene: Scene, reading: Reading, excluded: Callable[[Candidate], str]
 ) -> Result:
     goes_by_words = result.source == "offline"  # a model has other reasons than a label's spelling
-    wanted = replace(
-        wanted,
-        description=result.details.get("english", wanted.description),
-        translated=result.details.get("translated", False),
-    )
+    wanted = wanted.as_matched(result)
     if wanted.to_type_in and result.target and (field := field_after(result.target, reading)):
         beside = replace(candidate_of(field), label=result.target.label, confidence=result.target.confidence)
         result = replace(result, candidates=(beside,))

@@ -80,6 +80,7 @@ def _erase_selection(pixels: Pixels, strength: Pixels) -> None:
             block = np.s_[top:bottom, left:right]
             paper = np.median(pixels[block][0], axis=0).astype(np.uint8)
             writing = cv2.absdiff(pixels[block], np.full_like(pixels[block], paper)).max(axis=2)
+            writing[:, (writing > _INK).all(axis=0)] = 0  # the caret, at one end of it
             is_plain = writing[[0, -1]].max() < _INK and (writing[:, [0, -1]] < _INK).mean(axis=0).min() > 0.5
             if bottom - top >= 12 and right - left >= 5 and is_plain and 0 < (writing > _INK).mean() < 0.5:
                 strength[block] = writing

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from pointsay.perception.boxes import enclose, inside, neighbours, stack, unstack
+from pointsay.perception.colours import DIMMED
 from pointsay.perception.elements import INPUTS, TOGGLES, Element, Role
 from pointsay.perception.layout import Layout, around, is_guess, likeness, rows_of, within
 from pointsay.perception.pixels.glyphs import chance
@@ -222,8 +223,14 @@ def _window_role(layout: Layout, box: Box, content: list[Element], hosts: list[B
     floats = _interrupts(layout, box) + _has_shadow(layout, box)
     if len(buttons) > 1 and (floats or not hosts or len(buttons) == 3 or asks):
         return Role.DIALOG if asks else Role.WINDOW
-    centred = abs(box.centre.x - layout.box.centre.x) <= 2 * unit
-    dimmed = _is_dimmed_around(layout, box)
+    page = min(hosts, key=lambda host: host.area, default=layout.box)
+    centred = any(abs(box.centre.x - each.centre.x) <= 2 * unit for each in (page, layout.box))
+    # A browser dims only its page, and by a mere tenth unless the page asks for more.
+    lower = page.grown(-unit)._replace(top=box.top).intersection(layout.box)
+    is_amid = centred and abs(box.centre.y - page.centre.y) <= 6 * unit
+    dimmed = _light_around(layout, box, layout.box) < 0.85 or bool(
+        is_amid and lower and _light_around(layout, box, lower) < DIMMED
+    )
     # A card in a page may have buttons and a shadow too, but it covers nothing.
     signs = 1.5 * bool(buttons) + asks + 1.5 * dimmed + 0.5 * centred + 0.7 * floats
     return Role.DIALOG if signs >= 2.4 else None
@@ -233,9 +240,12 @@ def _is_keypad(content: list[Element]) -> bool:
     return sum(e.role is Role.BUTTON and len(e.text) <= 3 for e in content) > 0.4 * len(content) > 4
 
 
-def _is_dimmed_around(layout: Layout, box: Box) -> bool:
+def _light_around(layout: Layout, box: Box, area: Box) -> float:
+    """How bright the rest of `area` is at its brightest, as a share of the paper in `box`."""
     sample = np.maximum.reduce([layout.pixels[::8, ::8, channel] for channel in range(3)])
-    region = np.s_[box.top // 8 : box.bottom // 8 + 1, box.left // 8 : box.right // 8 + 1]
-    lit = float(np.median(sample[region]))
-    sample[region] = 0
-    return float(np.percentile(sample, 99.5)) < 0.85 * lit
+    inner, outer = (
+        np.s_[b.top // 8 : b.bottom // 8 + 1, b.left // 8 : b.right // 8 + 1] for b in (box, area)
+    )
+    lit = float(np.median(sample[inner]))
+    sample[inner] = 0
+    return float(np.percentile(sample[outer], 99.5)) / lit if lit else 1.0

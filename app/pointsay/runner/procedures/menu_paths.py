@@ -17,6 +17,7 @@ from pointsay.grounding.screen_text import candidate_of, element_of, is_typed, w
 from pointsay.language.step import Step, quoted
 from pointsay.perception.elements import TEXT_INPUTS, Element, Role, Source
 from pointsay.runner.attempt import Attempt
+from pointsay.runner.scrolling.search import is_absent, look_by_scrolling
 from pointsay.runner.step_result import Done, Halt, doubt_in
 from pointsay.screen.comparing import changed_content, changed_pixels
 from pointsay.screen.geometry import Box
@@ -29,6 +30,7 @@ _OPENING_SECONDS = 3.0
 _DIALOG_SECONDS = 8.0
 _CLOSING_SECONDS = 1.5
 _MISREAD = 88  # percent of likeness
+_CUT_SHARE = 0.5  # of the screen: a menu that is taller may have more items than it shows
 _MOST_LISTED = 12
 _ARROWS = tuple(">›»▸▶►▾▼⌄")
 
@@ -216,6 +218,14 @@ class _Path:
             return len(seen) > 1
 
         look, _ = await attempt.until(Step("click", quoted(label)), "act", is_settled, seconds)
+        tallest = max((menu.height for menu in _new_menus(opener.scene, look.scene)), default=0)
+        if (
+            is_absent(look)
+            and not look.results[0].note
+            and tallest > _CUT_SHARE * look.scene.frame.box.height
+        ):
+            further = await look_by_scrolling(attempt, look, await asyncio.to_thread(attempt.finder, "act"))
+            look = look if is_absent(further) else further
         if look.status == "found":
             return look
         if look.status == "ambiguous" or look.results[0].note:
