@@ -12,7 +12,7 @@ from PIL import Image
 
 import pointsay
 from pointsay.control.log import ActionLog, entry_json
-from pointsay.errors import BadInput, NoDisplay, Stopped, TargetAmbiguous, TargetNotFound
+from pointsay.errors import BadInput, NoDisplay, PointsayError, Stopped, TargetAmbiguous, TargetNotFound
 from tests.support.examples import examples
 from tests.support.waiting import until, wait_until
 
@@ -208,3 +208,17 @@ def test_ctrl_c_ends_the_step_that_waits(form, screen):
 def test_bad_arguments_are_refused_before_the_desktop_is_touched(call):
     with pointsay.Desktop() as desk, pytest.raises(BadInput):
         call(desk)
+
+
+@pytest.mark.slow
+def test_failed_rows_are_done_again_alone_from_a_sheet_in_a_named_encoding(form, screen, tmp_path):
+    flow, rows = tmp_path / "names.yaml", tmp_path / "rows.csv"
+    steps = '  - type "{name}" into Name\n  - read Name into {shown}\n  - click {button}\n'
+    flow.write_text(f"version: 2\nname: Names\ntimeout: 3\non_error: skip\nsteps:\n{steps}")
+    rows.write_bytes("name,button\nŻak,Keep\nBo,Cancel\n".encode("iso-8859-2"))
+    with pytest.raises(PointsayError, match="1 failed"):
+        screen.run_flow(flow, data=rows, encoding="iso-8859-2")
+    form.ask("extend", 'form.controls["save"].setText("Keep")')
+    done = screen.run_flow(flow, data=rows, encoding="iso-8859-2", failed=True)
+    assert [(each.state, each.read["shown"]) for each in done.rows] == [("done", "Żak"), ("done", "Bo")]
+    assert form.clicks == ["cancel", "save"]

@@ -284,16 +284,20 @@ class AsyncDesktop:
         data: FileName | None = None,
         resume: bool = False,
         half_done: HalfDone | None = None,
+        failed: bool = False,
+        encoding: str = "",
     ) -> FlowResult:
         """Run a flow's file, or a saved flow by its name: once, or for each row of the sheet `data`."""
         given = {name: text_of(value) for name, value in (values or {}).items()}
         answer = one_of(half_done, (None, *get_args(HalfDone)))
         plan = await asyncio.to_thread(
-            flow_runs.plan_for, os.fspath(flow), Path(data) if data else None, given
+            flow_runs.plan_for, os.fspath(flow), Path(data) if data else None, given, encoding
         )
         async with self._connection.using(self._window, self.timeout):
             only = self._window.window if self._window else None
-            return await flow_runs.run_plan(self._connection.services, plan, only, resume, answer)
+            return await flow_runs.run_plan(
+                self._connection.services, plan, only, answer, resume=resume, only_failed=failed
+            )
 
     async def _run(self, step: Step, timeout: float | None, options: StepOptions = _USUAL) -> StepResult:
         step, window = checked_step(step), None if step.verb in _ABOUT_WINDOWS else self._window

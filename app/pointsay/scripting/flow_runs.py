@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from pointsay.bootstrap import Services
@@ -15,6 +16,7 @@ from pointsay.flows.plan import Plan, check_steps, make_plan, sheet_for, unanswe
 from pointsay.flows.practice_flows import practice_window
 from pointsay.flows.run import Run
 from pointsay.flows.stored_secrets import kept_secrets
+from pointsay.flows.text_files import checked_encoding
 from pointsay.flows.variables import key_of
 from pointsay.practice.window import PracticeWindow
 from pointsay.screen.scene import Window
@@ -34,9 +36,10 @@ class _Unattended(FlowObserver):
         return self._half_done
 
 
-def plan_for(name: str, data: Path | None, values: Mapping[str, str]) -> Plan:
+def plan_for(name: str, data: Path | None, values: Mapping[str, str], encoding: str) -> Plan:
     """This blocks."""
     flow = load_flow(flow_store.flow_file(name))
+    flow = replace(flow, encoding=checked_encoding(encoding)) if encoding else flow
     check_steps(flow)
     data = data or (None if values else flow_store.example_rows(flow.path))
     sheet = sheet_for(flow, data) if data else None
@@ -45,12 +48,20 @@ def plan_for(name: str, data: Path | None, values: Mapping[str, str]) -> Plan:
 
 
 async def run_plan(
-    services: Services, plan: Plan, only: Window | None, resume: bool, half_done: HalfDone | None
+    services: Services,
+    plan: Plan,
+    only: Window | None,
+    half_done: HalfDone | None,
+    *,
+    resume: bool,
+    only_failed: bool,
 ) -> FlowResult:
     """A halt raises its step's error, and failed rows raise once the run is over."""
+    resume = resume or only_failed
     if resume and not await asyncio.to_thread(Journal.latest, plan):
         raise BadInput("This flow has not been run on these rows, so there is nothing to resume.")
-    run, controller = Run(services, plan, _Unattended(plan, half_done), resume=resume), services.controller
+    run = Run(services, plan, _Unattended(plan, half_done), resume=resume, only_failed=only_failed)
+    controller = services.controller
     with contextlib.ExitStack() as closing:
 
         def open_practice() -> PracticeWindow:

@@ -62,6 +62,17 @@ class Collector:
             len(row.pieces) > 1 and self._bottom - row.box.bottom < 5 * self._found.pitch for row in last
         )
 
+    @property
+    def ends_in_view(self) -> bool:
+        """Whether it is a spreadsheet, which always scrolls on, whose last whole column in view is empty."""
+        rows, edge = self._rows[is_sheet(self._rows[:1]) :], self._found.area.right - self._found.unit
+        return self._is_sheet and not any(
+            each.box.left > min(sorted(x for x in row.walls if x < edge)[-2:], default=edge)
+            for row in rows
+            for each in row.fragments
+            if each.kind == "text" and each.box.right < max(row.walls, default=edge)
+        )
+
     def shift_to(self, scene: Scene, pointer: ImagePoint, expected: int | None) -> Shift | None:
         """From the latest view. None if a row could be missed between the two."""
         found, pixels = self._found, self._scene.frame.pixels

@@ -13,7 +13,7 @@ from pointsay.tables.choosing import choose_table, same_table
 from pointsay.tables.collector import Collector
 from pointsay.tables.finding import Found, find_tables
 from pointsay.tables.fragments import FragmentReader
-from pointsay.tables.shift import outline
+from pointsay.tables.shift import has_moved, outline
 
 
 class TableReader:
@@ -48,6 +48,11 @@ class TableReader:
         old, new = (outline(scene.frame.pixels, table.area, table.unit) for scene in (before, after))
         lines = np.s_[max(clicked.top - table.unit, 0) : clicked.bottom + table.unit]
         return old.shape != new.shape or bool(np.delete(old != new, lines, axis=0).any())
+
+    @staticmethod
+    def has_scrolled(table: Found, before: Scene, after: Scene) -> bool:
+        old, new = (outline(scene.frame.pixels, table.area, table.unit) for scene in (before, after))
+        return has_moved(old, new, table.unit)
 
     def collector(self, scene: Scene, found: Found) -> Collector:
         """Its `finish` gives the rows that show, unless it is first given further views."""

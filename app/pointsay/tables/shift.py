@@ -99,6 +99,11 @@ def sideways(before: Pixels, after: Pixels, area: Box, reach: int) -> int:
     return max(range(-reach, reach + 1), key=lambda step: int(sides @ np.roll(moved, -step)))
 
 
+def has_moved(before: Outline, after: Outline, unit: int) -> bool:
+    """Whether more has changed than a scroll bar or one row could."""
+    return before.shape != after.shape or int((_counts(before ^ after) > 4).sum()) > 1.5 * unit
+
+
 def _moving_part(
     before: Outline, after: Outline, shift: int, counted: NDArray[np.bool_], changed: range
 ) -> tuple[int, int]:

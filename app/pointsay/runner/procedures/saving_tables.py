@@ -25,6 +25,7 @@ from pointsay.tables.table import Table
 MAX_PAGES = 5000
 PAGE_SECONDS = 15.0  # for the next page to show
 _POLL_SECONDS = 0.3
+_HIDDEN = "The table goes on to the {}, out of view, and those columns were not read. Widen it or zoom out."
 
 
 async def save_table(attempt: Attempt, step: Step) -> Done:
@@ -38,7 +39,8 @@ async def save_table(attempt: Attempt, step: Step) -> Done:
         attempt.options = replace(attempt.options, warning=warning.strip())
     scroller = await _confirmed(attempt, replace(step, text=str(path or "")))
     pages = Pages(await scroller.whole_table())
-    notes = await _further_pages(attempt, scroller, pages, step.next_page) if step.next_page else []
+    notes = [_HIDDEN.format(" and ".join(sides))] if (sides := await scroller.hidden_sides()) else []
+    notes += await _further_pages(attempt, scroller, pages, step.next_page) if step.next_page else []
     table = pages.joined()
     table = replace(table, notes=(*table.notes, *notes))
     if path:

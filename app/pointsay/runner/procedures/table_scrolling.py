@@ -52,6 +52,7 @@ class TableScroller:
         self._per_notch: float | None = None  # in pixels
         self._notches = 1
         self._scrolls_past = 0
+        self._ends_in_view = False
 
     async def whole_table(self) -> Table:
         """Rows that load as it is scrolled may widen its columns. It is read again for as long as that gets further."""
@@ -79,7 +80,21 @@ class TableScroller:
             has_moved = await self._advance(collector)
             unmoved = 0 if has_moved else unmoved + 1
             endings = (endings + 1 if count == collector.count_seen else 1) if collector.has_ended else 0
-        return await asyncio.to_thread(collector.finish)
+        table = await asyncio.to_thread(collector.finish)
+        self._ends_in_view = collector.ends_in_view
+        return table
+
+    async def hidden_sides(self) -> list[Direction]:
+        """Those to which the table that was read last can be scrolled. It is put back."""
+        sides: list[Direction] = []
+        ways: tuple[tuple[Direction, Direction], ...] = (("left", "right"), ("right", "left"))
+        for side, back in ways[: 1 if self._ends_in_view else 2]:
+            before = self.scene
+            await self._scroll(side, 1)
+            if await asyncio.to_thread(self._tables.has_scrolled, self._found, before, self.scene):
+                sides.append(side)
+                await self._scroll(back, 1)
+        return sides
 
     async def scroll_past(self) -> bool:
         """On down the page. False at its end."""
