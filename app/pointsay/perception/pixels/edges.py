@@ -60,7 +60,8 @@ def _steps(channels: Sequence[np.ndarray]) -> tuple[Pixels, Pixels, Pixels]:
 def _edges_in_noise(pixels: Pixels) -> Edges:
     """Ripples are smoothed away, and colour counts for half, since a JPEG keeps it so coarsely that it bleeds."""
     lightness, *colours = cv2.split(cv2.cvtColor(pixels, cv2.COLOR_RGB2YCrCb))
-    across, down, step = _steps([cv2.bilateralFilter(lightness, 5, _RIPPLE, 3), *(c >> 1 for c in colours)])
+    halved = [np.right_shift(colour, 1) for colour in colours]
+    across, down, step = _steps([cv2.bilateralFilter(lightness, 5, _RIPPLE, 3), *halved])
     # Smoothing also takes the rim off a faint fill. Away from bolder edges there are no ripples to mistake for one.
     unsmoothed = _steps([lightness])[2]
     faint = at_least(unsmoothed, FAINT - 1) & ~at_least(spread(unsmoothed, 15, 15), _RIPPLE)
