@@ -142,6 +142,18 @@ async def test_a_list_of_suggestions_over_the_next_field_is_closed(desk, service
     assert (form.value("name"), form.value("email")) == ("Ada", "ada@example.org")
 
 
+async def test_suggestions_that_a_field_shows_by_itself_are_closed(desk, services):
+    form = desk.launch("qt")
+    form.focus("name")
+    completer = 'W.QCompleter(["Bo", "Cy"], form.window)'
+    form.ask(
+        "extend", f'box = form.controls["name"]; box.setCompleter({completer}); box.completer().complete()'
+    )
+    await until(lambda: any(each.popup for each in desk.windows()))
+    await do(services, 'type "Ada" into the Name field')
+    assert form.value("name") == "Ada"
+
+
 async def test_a_field_that_is_emptied_after_it_was_read_back_halts_before_save(desk, services):
     form, runner = desk.launch("qt"), StepRunner(services, Policy("test"))
     assert (await runner.run_line('type "Ada" into the Name field'))[0].checked

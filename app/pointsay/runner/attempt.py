@@ -19,7 +19,7 @@ from pointsay.errors import ScreenChanged, TargetNotFound
 from pointsay.grounding.result import DOUBT, OBSTACLE
 from pointsay.language.step import Step
 from pointsay.perception.cancelling import read_in_thread
-from pointsay.perception.elements import Reading
+from pointsay.perception.elements import TEXT_INPUTS, Reading
 from pointsay.runner.finder import CONTROLS, Finder, Purpose
 from pointsay.runner.policy import StepOptions
 from pointsay.runner.prompter import Approve, Correct, Question
@@ -27,11 +27,12 @@ from pointsay.runner.run_state import RunState
 from pointsay.runner.scrolling.search import is_absent, look_by_scrolling, may_be_out_of_view
 from pointsay.runner.step_result import Declined, Halt, doubt_in
 from pointsay.screen.scene import Scene
-from pointsay.screen.stacking import open_menus, top_window
+from pointsay.screen.stacking import open_menus, same_program, top_window, window_of
 
 _DUE_SECONDS = 3.0  # for a target that is disabled, or that the last input may be about to bring up
 _LOADING_SECONDS = 1.5  # after a click, before a target that has not come is looked for by scrolling
 _ATTACHED = 16  # pixels between a field and its list of suggestions
+_ESCAPE = Step("press", keys=("esc",))
 MOST_LOOKS = 4  # at a target that keeps changing, once its time is up
 
 
@@ -229,16 +230,26 @@ class Attempt:
         return False
 
     async def _dismiss_suggestions(self, preview: Preview) -> None:
-        """A list that typing brought up beside its field hides other targets, or would take their click."""
-        last = self.watcher.last
-        if last is None or not (last.preview.typed and last.preview.targets) or preview.status != "not_found":
+        """A list beside a field hides other targets, or would take their click.
+
+        Typing brings one up, and a browser shows one by itself at the field that has a new page's focus.
+        """
+        if preview.status != "not_found":
             return
-        field = last.preview.scene.frame.box_to_desktop(last.preview.targets[0].box)
-        older = {each.box for each in open_menus(last.preview.scene.windows)}
-        lists = (each.box for each in open_menus(preview.scene.windows) if each.box not in older)
-        if any(min(abs(box.top - field.bottom), abs(box.bottom - field.top)) < _ATTACHED for box in lists):
-            aside = self.aside(escape := Step("press", keys=("esc",)))
-            await aside.send(Preview(escape, preview.scene, (), preview.window))
+        last, scene, result = self.watcher.last, preview.scene, preview.results[0]
+        menus, pairs = open_menus(scene.windows), []
+        if last and last.preview.typed and last.preview.targets:
+            older = {each.box for each in open_menus(last.preview.scene.windows)}
+            field = last.preview.scene.frame.box_to_desktop(last.preview.targets[0].box)
+            pairs += [(field, each.box) for each in menus if each.box not in older]
+        has_tried = last and last.preview.step == _ESCAPE  # a second Esc could close a dialog
+        for blocked in result.candidates[:1] if result.details.get(OBSTACLE) and not has_tried else ():
+            if blocked.role in TEXT_INPUTS and (window := window_of(scene, blocked.point)):
+                field = scene.frame.box_to_desktop(blocked.box)
+                pairs += [(field, each.box) for each in menus if same_program(each, window)]
+        if any(min(abs(box.top - at.bottom), abs(box.bottom - at.top)) < _ATTACHED for at, box in pairs):
+            aside = self.aside(_ESCAPE)
+            await aside.send(Preview(_ESCAPE, scene, (), preview.window))
             await asyncio.to_thread(aside.record.end, "done", "", "Closed a list of suggestions")
 
     async def _find_and_send(self, step: Step | CLA, purpose: Purpose) -> Preview:
