@@ -38,6 +38,8 @@ apt_get install "/mnt/$deb"
 passed "installed $deb"
 as_user sh /srv/click.sh pointsay
 as_user pointsay demo
+apt_get install xdotool # only now, as it brings libraries that the package must ask for itself
+as_user sh /srv/record.sh pointsay
 
 # Its window must come up, and stay up until it is asked to end.
 as_user sh -ec 'pointsay & until pointsay quick-bar 2>/dev/null; do kill -0 $!; sleep 1; done; sleep 5; kill $!; wait $!'

@@ -21,6 +21,7 @@ fresh_root() {
         rm -rf "$pristine.part"
         mkdir -p "$ROOTS"
         debootstrap --variant=minbase "$SUITE" "$pristine.part" >"$pristine.log"
+        echo force-unsafe-io >"$pristine.part/etc/dpkg/dpkg.cfg.d/throwaway"
         mv "$pristine.part" "$pristine"
     fi
     rm -rf "$ROOT"

@@ -47,6 +47,7 @@ passed "installed $setup"
 
 sh packaging/checks/click.sh "${windows[@]}" "$folder/pointsay.exe"
 "${windows[@]}" "$folder/pointsay.exe" demo </dev/null
+[ "${windows[0]}" != wine ] || sh packaging/checks/record.sh wine "$folder/pointsay.exe"
 
 "${windows[@]}" "$folder/pointsay-app.exe" </dev/null &
 eventually "${windows[@]}" "$folder/pointsay.exe" quick-bar || fail "the window did not come up"

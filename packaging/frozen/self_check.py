@@ -31,14 +31,14 @@ def models() -> None:
     from pointsay.flows.text_files import decoded
     from pointsay.grounding.offline import OfflineLocator
     from pointsay.grounding.offline.words.lexicon import lexicon
-    from pointsay.perception.ocr import MODELS
     from pointsay.perception.runtime import open_session
 
     OfflineLocator().warm_up()
     assert "save" in lexicon("de").english("speichern")
-    icons = Path(pointsay.__path__[0], "perception/icons/data/icons.onnx")
     assert decoded("Иван Петров".encode("cp1251"), "", "").encoding == "windows-1251"
-    for model in (MODELS / "detection.onnx", MODELS / "recognition.onnx", icons):
+    files = list(Path(pointsay.__path__[0]).rglob("*.onnx"))
+    assert {"detection", "recognition", "icons"} <= {file.stem for file in files}
+    for model in files:
         open_session(model)
 
 

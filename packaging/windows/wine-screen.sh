@@ -22,6 +22,7 @@ xrandr --addmode DUMMY0 main
 xrandr --newmode side 77 1280 1280 1280 1280 1000 1000 1000 1000
 xrandr --addmode DUMMY1 side
 xrandr --output DUMMY0 --mode main --pos 1280x0 --primary --output DUMMY1 --mode side --pos 0x0
+export ORIGIN_X=1280 # where Windows programs have their 0
 xrandr >/dev/null # only this probe marks the second monitor as connected
 openbox --startup "sh -c 'echo >/tmp/managed'" >/dev/null 2>&1 &
 read -r _ </tmp/managed

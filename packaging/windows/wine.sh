@@ -76,7 +76,8 @@ _make_root() {
     debootstrap --variant=minbase trixie "$WINE_HOME/root" "$mirror" >"$WINE_HOME/root.log"
     _in_root --ro-bind /etc/hosts /etc/hosts env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y --no-install-recommends \
-        fonts-liberation fonts-wine openbox wine wine64 x11-xserver-utils xserver-xorg-video-dummy >>"$WINE_HOME/root.log"
+        fonts-liberation fonts-wine openbox wine wine64 x11-xserver-utils xdotool \
+        xserver-xorg-video-dummy >>"$WINE_HOME/root.log"
     _in_root apt-get clean
 }
 

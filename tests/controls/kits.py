@@ -56,10 +56,11 @@ def open_page(desk, body, head=""):
 
 def _shown(desk, line):
     desk.close_with_program(line)
-    (window,) = wait_until(
-        lambda: [w for w in desk.windows() if w.title == "Customer form"], target.START_SECONDS
-    )
-    desk.run("xdotool", "windowactivate", "--sync", window.id)
+    with desk.desktop() as desktop:
+        (window,) = wait_until(
+            lambda: [w for w in desktop.windows.stack() if w.title == "Customer form"], target.START_SECONDS
+        )
+        desktop.windows.activate(window)
     return lambda: line.ask("values")
 
 

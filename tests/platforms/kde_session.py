@@ -1,4 +1,8 @@
-"""A headless KDE Plasma with two monitors."""
+"""A headless KDE Plasma with two monitors. Run as a module, it runs a command inside one."""
+
+import shutil
+import signal
+import sys
 
 from tests.platforms.headless import Headless, wait_until
 
@@ -9,9 +13,18 @@ class Plasma(Headless):
         self.env["XDG_MENU_PREFIX"] = "plasma-"
 
     def _start_compositor(self):
-        self.run("kbuildsycoca6")  # KWin looks up there which programs may send input
+        # KWin looks up in this index which programs may send input.
+        self.run("kbuildsycoca6" if shutil.which("kbuildsycoca6") else "kbuildsycoca5")
+        (settings := self.folder / "home/.config").mkdir(exist_ok=True)
+        (settings / "kscreenlockerrc").write_text("[Daemon]\nAutolock=false\n")
         monitors = ("--output-count", "2", "--width", "1280", "--height", "800")
-        self.spawn("kwin_wayland", "--virtual", *monitors, "--no-lockscreen", "--socket", "wayland-0")
+        self.spawn("kwin_wayland", "--virtual", *monitors, "--socket", "wayland-0")
         wait_until(
             lambda: self.call("org.kde.KWin", "/KWin", "org.kde.KWin.currentDesktop", check=False), "KWin"
         )
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    with Plasma() as session:
+        sys.exit(session.run_tests(sys.argv[1:]))

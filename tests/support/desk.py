@@ -86,6 +86,9 @@ class Desk(NativeDesk):
         """Press a chord as a person would, from outside Pointsay."""
         self.run("xdotool", "key", "+".join(map(_xdotool_name, chord.split("+"))))
 
+    def click(self, point):
+        self.run("xdotool", "mousemove", *point, "click", 1)
+
     def press_real_keys(self, *keycodes):
         """Press a chord on the keyboard device itself, where `press` goes through XTEST's."""
         fake_input_request = 2

@@ -138,6 +138,12 @@ class NativeDesk:
             pytest.skip("there is no way to press keys as a person on this desktop")
         person.press(chord)
 
+    def click(self, point):
+        """As `press`."""
+        if sys.platform == "linux":
+            pytest.skip("there is no way to click as a person on this desktop")
+        person.click(*point)
+
     def screenshot(self, path):
         with self.desktop() as desktop:
             desktop.capture.grab().image.save(path)

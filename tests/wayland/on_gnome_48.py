@@ -1,4 +1,4 @@
-"""What GNOME 43 lacks, on a real headless GNOME 48. `tests/platforms/debian13 gnome` runs it."""
+"""What GNOME 43 lacks, on a real headless GNOME 48. `tests/platforms/debian 13 gnome` runs it."""
 
 import contextlib
 import sys

@@ -102,14 +102,14 @@ def _programs(desktop: Backend) -> str:
 def _recording(desktop: Backend) -> str:
     if desktop.listen is None:
         raise Unsupported(
-            f"Pointsay cannot hear clicks and keys on {desktop.name}. Make flows from the action log instead."
+            f"Pointsay cannot hear clicks and keys on {desktop.name}, so Record… has you point in a picture."
         )
     desktop.listen(lambda _: None)()
     return "The desktop lets Pointsay listen for clicks and keys"
 
 
 async def _schedules() -> Check:
-    if await presence.idle_seconds() is None:
-        unknown = "The desktop does not say whether you are using it, so scheduled flows do not start."
+    if None in (await presence.idle_seconds(), await presence.is_locked()):
+        unknown = "The desktop does not say whether it is locked or in use, so scheduled flows do not start."
         return Check("Schedules", False, unknown, required=False)
-    return Check("Schedules", True, "The desktop says when you are using it", required=False)
+    return Check("Schedules", True, "The desktop says when it is locked or in use", required=False)

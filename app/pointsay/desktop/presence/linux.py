@@ -1,7 +1,8 @@
-"""From the X server, and from the screen savers of GNOME, KDE and their kin on the session bus."""
+"""From the X server or the compositor, and from the screen savers of GNOME, KDE and their kin on the session bus."""
 
 import asyncio
 import contextlib
+import functools
 import os
 import struct
 from typing import Any
@@ -11,6 +12,8 @@ from dbus_fast.aio import MessageBus
 
 from pointsay.desktop import is_wayland
 from pointsay.desktop.atspi.bus import BUS_FAULTS
+from pointsay.desktop.wayland.idleness import IdleWatch
+from pointsay.desktop.wayland.wire import Wire
 from pointsay.desktop.x11.connection import X11Connection
 from pointsay.errors import DesktopError
 
@@ -25,6 +28,8 @@ async def idle_seconds() -> float | None:
     # XWayland hears only the input that goes to its own programs.
     if is_wayland():
         milliseconds = await _asked(_IDLE_MONITOR, "GetIdletime", "/Core")
+        if milliseconds is None:
+            return await asyncio.to_thread(_compositor_idle_seconds)
     else:
         milliseconds = await asyncio.to_thread(_x11_idle_milliseconds)
     return None if milliseconds is None else milliseconds / 1000
@@ -50,6 +55,22 @@ async def _asked(name: str, member: str, subpath: str = "") -> Any:
         if reply.message_type is MessageType.METHOD_RETURN and reply.body:
             return reply.body[0]
     return None
+
+
+def _compositor_idle_seconds() -> float | None:
+    try:
+        return _idle_watch().seconds()
+    except DesktopError:
+        _idle_watch.cache_clear()
+        return None
+
+
+@functools.cache
+def _idle_watch() -> IdleWatch:
+    with contextlib.ExitStack() as stack:
+        watch = IdleWatch(stack.enter_context(contextlib.closing(Wire())))
+        stack.pop_all()
+    return watch
 
 
 def _x11_idle_milliseconds() -> int | None:

@@ -1,6 +1,6 @@
-"""KDE Plasma and its own portal, as far as they go without pictures. `tests/platforms/debian13 kde` runs it.
+"""KDE Plasma 6 and its own portal, as far as they go without pictures. `tests/platforms/debian 13 kde` runs it.
 
-KWin streams a monitor only while it composites with OpenGL, for which it needs a DRM device. So control is asked
+KWin 6 streams a monitor only while it composites with OpenGL, for which it needs a DRM device. So control is asked
 for alone here, and the pointer is moved by relative steps.
 """
 
