@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-_INHERITED = ("PATH", "PYTHONPATH", "HF_HOME", "TERM", "SSL_CERT_FILE")
+_INHERITED = ("PATH", "PYTHONPATH", "TERM", "SSL_CERT_FILE")
 
 
 def wait_until(condition, what, seconds=90):
