@@ -45,6 +45,14 @@ app.setPalette(QPalette(QColor("#3a3a3a"), QColor("#262626")))
     "chromium": 'document.documentElement.style.colorScheme = "dark"',
 }
 
+COUNTRY = """
+box = form.controls["country"] = W.QComboBox()
+box.addItems(["Austria", "Germany", "Portugal"])
+form.window.centralWidget().layout().itemAt(0).insertRow(3, "Country", box)
+form.controls["save"].clicked.connect(lambda: form.note("country", box.currentText()))
+place = lambda row: box.view().visualRect(box.model().index(row, 0)).center()
+form.option = lambda row: form.to_pixels(box.view().mapToGlobal(place(row)))
+"""
 FLOW = """version: 1
 name: Add a customer
 steps:
@@ -57,6 +65,15 @@ steps:
   - wait for Saved
   - read the Customer number into {number}
 """
+POINTED_STEPS = [
+    'type "Ada King" into Name',
+    'type secret "{password}" into Password',
+    'choose "Germany" in Country',
+    "tick Subscribe",
+    "File > Open",
+    "click Save",
+    'wait for "Saved"',
+]
 _NAMES = ("Zoë Müller", "Save", "007", "click Delete", "{email}", 'Ann "Nan" O\'Neil', "=1+1", "Łukasz Żak")
 _NOTES = ("1,5", "", "Two\nlines", "25.12.2026", "New customer", "a; b")
 
@@ -71,6 +88,19 @@ def open_ledger(desk, kind, *, dark=False, **placing):
 
 def saved(form):
     return [event["values"] for event in form.seen("saved")]
+
+
+def pointed_job(form):
+    """Clicks and answers for `record_by_pointing`, on a Qt ledger. They are worded as `POINTED_STEPS`."""
+    form.ask("extend", COUNTRY)
+    return [
+        (*form.centre("name"), "Ada King"),
+        (*form.centre("password"), "hunter2!"),
+        (*form.centre("country"), "Germany"),
+        (form.box("subscribe").left + 8, form.centre("subscribe").y),
+        (*form.centre("file"), "Open"),
+        form.centre("save"),
+    ]
 
 
 def customers(count):

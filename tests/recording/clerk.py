@@ -53,8 +53,7 @@ class Clerk:
         self.do("mousemove", *map(round, point), "sleep", 0.3, "click", "--repeat", times, 1)
 
     def find(self, name, role=""):
-        """The rightmost node with that name in the window in front."""
-
+        """The rightmost node in the window in front whose name fits that pattern."""
         seen = []
 
         def named():
@@ -65,7 +64,8 @@ class Clerk:
             return [
                 each
                 for each in seen
-                if front.contains(each.box.centre) and each.name.strip(" :.…").casefold() == name.casefold()
+                if front.contains(each.box.centre)
+                and re.fullmatch(name, each.name.strip(" :.…"), re.IGNORECASE)
             ]
 
         self.glance()
@@ -73,9 +73,12 @@ class Clerk:
 
 
 def sentences_of(path):
+    return sentences_in(load_flow(path))
+
+
+def sentences_in(flow):
     """Less the words for kinds, which depend on whether a picture had its tree yet."""
     kinds = r"\bthe | (field|dropdown|checkbox|button|link|item)\b"
     return [
-        re.sub(r'^click "([\w ]+)"$', r"click \1", re.sub(kinds, "", step.sentence))
-        for step in load_flow(path).steps
+        re.sub(r'^click "([\w ]+)"$', r"click \1", re.sub(kinds, "", step.sentence)) for step in flow.steps
     ]

@@ -2,25 +2,16 @@
 
 import pytest
 
-from tests.flows.ledger import open_ledger, pointsay_run, saved
+from tests.flows.ledger import COUNTRY, open_ledger, pointsay_run, saved
 from tests.recording.clerk import Clerk, sentences_of
 from tests.support.waiting import wait_until
-
-_COUNTRY = """
-box = form.controls["country"] = W.QComboBox()
-box.addItems(["Austria", "Germany", "Portugal"])
-form.window.centralWidget().layout().itemAt(0).insertRow(3, "Country", box)
-form.controls["save"].clicked.connect(lambda: form.note("country", box.currentText()))
-place = lambda row: box.view().visualRect(box.model().index(row, 0)).center()
-form.option = lambda row: form.to_pixels(box.view().mapToGlobal(place(row)))
-"""
 
 
 @pytest.mark.slow
 @pytest.mark.timeout(900)
 def test_a_recording_is_readable_keeps_no_password_and_enters_more_rows(desk, desktop, tmp_path):
     form, flow, rows = open_ledger(desk, "qt"), tmp_path / "customers.yaml", tmp_path / "rows.csv"
-    form.ask("extend", _COUNTRY)
+    form.ask("extend", COUNTRY)
     rows.write_text("Who,Mail,Land\nAda King,ada@example.org,Germany\nBo Chen,bo@example.org,Portugal\n")
 
     clerk = Clerk(desk, desktop)

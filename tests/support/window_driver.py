@@ -1,10 +1,11 @@
 """Opens the real window, and does each line that comes on standard input. It prints how each went.
 
-A line is a sentence for the Control tab, "task URL" with a scripted planner's address, "flow PATH", or
-"preview" to wait until the quick bar shows one.
+A line is a sentence for the Control tab, "task URL" with a scripted planner's address, "flow PATH",
+"record CLICKS" in JSON, or "preview" to wait until the quick bar shows one.
 """
 
 import asyncio
+import json
 import sys
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from pointsay.settings.agents import AgentSettings
 from pointsay.ui.app import create_application, open_window
 from pointsay.ui.event_loop import WindowLoop
 from tests.agents.vendors import KEY
+from tests.recording.pointer import record_by_pointing
 from tests.support.app import SLOW, App, click
 from tests.support.waiting import until
 
@@ -48,6 +50,10 @@ async def do_flow(app, path):
     return await approve_all(tab, lambda: tab.view.question, tab.view.accept, tab.view.bar)
 
 
+async def do_recording(app, clicks):
+    return (await record_by_pointing(app, "Recorded", json.loads(clicks))).path
+
+
 async def await_preview(app, _):
     await until(lambda: app.presenter.quick_bar.is_open and app.session.is_ready, SLOW)
     return app.words
@@ -70,7 +76,7 @@ async def drive():
     consenting = asyncio.ensure_future(app.answer("Continue"))
     while line := (await asyncio.to_thread(sys.stdin.readline)).strip():
         kind, _, rest = line.partition(" ")
-        doing = {"task": do_task, "flow": do_flow, "preview": await_preview}.get(kind)
+        doing = {"task": do_task, "flow": do_flow, "record": do_recording, "preview": await_preview}.get(kind)
         print(await (doing(app, rest) if doing else do_sentence(app, line)), flush=True)
     consenting.cancel()
     await app.context.close()

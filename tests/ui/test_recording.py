@@ -4,12 +4,10 @@ import asyncio
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 
-from pointsay.ui.flows.recording import PointingDialog
-from tests.flows.ledger import open_ledger, saved
+from tests.flows.ledger import POINTED_STEPS, open_ledger, pointed_job, saved
 from tests.recording.clerk import Clerk, sentences_of
+from tests.recording.pointer import record_by_pointing
 from tests.support.app import SLOW, click
 from tests.support.waiting import until
 from tests.ui.test_flows_tab import ended, fill_in, stored, words
@@ -83,34 +81,13 @@ async def test_stopped_with_nothing_done_it_says_so_and_keeps_the_open_flow(app,
 async def test_where_nothing_can_be_heard_the_job_is_done_in_the_picture(app, desk, sheet):
     form, controller = open_ledger(desk, "qt"), app.context.controller
     controller.desktop = replace(controller.desktop, listen=None)
-    tab = await begin(app)
-    (dialog,) = await until(
-        lambda: [d for d in app.window.findChildren(PointingDialog) if d.isVisible()], SLOW
-    )
-
-    async def point_at(control, text=None):
-        place = dialog.pane.to_widget(dialog.pane.frame.to_image(form.centre(control)))
-        if control == "subscribe":
-            place.setX(place.x() - (form.box(control).width / 2 - 8) * dialog.pane.scale)
-        QTest.mouseClick(dialog.pane, Qt.MouseButton.LeftButton, pos=place.toPoint())
-        if text:
-            await until(lambda: len(dialog.findChildren(type(dialog.box))) > 1, SLOW, dialog.words.text)
-            await fill_in(app, text)
-        await until(dialog.work.done, SLOW)
-        assert "not kept" not in dialog.words.text()
-
-    await point_at("name", "Ada King")
-    await point_at("password", "hunter2!")
-    await point_at("subscribe")
-    await point_at("save")
+    flow, tab = await record_by_pointing(app, "Add people", pointed_job(form)), app.window.open_tab("Flows")
     assert [(each["name"], each["password"], each["subscribe"]) for each in saved(form)] == [
         ("Ada King", "hunter2!", True)
     ]
-    dialog.accept()
-    secret = 'type secret "{password}" into Password'
-    assert await recorded(tab) == ['type "Ada King" into Name', secret, *STEPS[1:]]
+    assert sentences_of(flow.path) == POINTED_STEPS
 
     click(tab.rows.choose)
     await app.choose_file(sheet)
     await until(lambda: tab.data)
-    assert await recorded(tab) == [STEPS[0], secret, *STEPS[1:]]
+    assert await recorded(tab) == [STEPS[0], *POINTED_STEPS[1:]]

@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -18,7 +19,9 @@ from pointsay.errors import DesktopError, Unsupported
 from pointsay.screen.geometry import DesktopPoint
 from pointsay.settings import Settings, save_settings
 from tests.agents.vendors import KEY, Chat, describe
+from tests.flows.ledger import POINTED_STEPS, open_ledger, pointed_job, saved
 from tests.platforms.gnome_session import SHELL, Gnome
+from tests.recording.clerk import sentences_of
 from tests.support.acting import Hand, at
 from tests.support.native import NativeDesk
 from tests.support.target import start_target
@@ -388,6 +391,23 @@ def test_the_flows_tab_runs_step_by_step(form, window, tmp_path):
     )
     assert (said := window(f"flow {flow}")).startswith("2 approved. Finished."), said
     assert (form.value("name"), form.clicks) == ("Ada", ["save"])
+
+
+@pytest.mark.timeout(900)
+def test_a_job_is_recorded_in_the_picture_and_replayed(room, wayland):
+    take_control(wayland)
+    form = open_ledger(room, "qt")
+    job = json.dumps(pointed_job(form))
+    flow = Path(room.launch_pointsay()(f"record {job}").strip())
+    assert sentences_of(flow) == POINTED_STEPS
+    form.ask("extend", 'form.controls["cancel"].click(); form.controls["country"].setCurrentIndex(0)')
+    done = pointsay(room, "run", flow, "--var", "password=swordfish", "--yes")
+    assert done.returncode == 0, done.stderr
+    assert [(each["name"], each["password"], each["subscribe"]) for each in saved(form)] == [
+        ("Ada King", "hunter2!", True),
+        ("Ada King", "swordfish", True),
+    ]
+    assert [each["name"] for each in form.seen("country")] == ["Germany"] * 2
 
 
 def test_the_window_makes_way_for_another_pointsay(room, wayland, form, window):
