@@ -7,7 +7,8 @@ import json
 import pytest
 
 from pointsay.errors import BadInput, NotAsSaid, Stopped, TargetNotFound
-from pointsay.runner import Approve, Policy, Prompter, Skip, StepRunner
+from pointsay.runner import Approve, Policy, Prompter, Skip, StepOptions, StepRunner
+from pointsay.runner.step_runner import read_line
 from pointsay.screen.comparing import looks_same
 from tests.runner.order_desk import without_tree
 from tests.support.waiting import until
@@ -150,7 +151,9 @@ async def test_suggestions_that_a_field_shows_by_itself_are_closed(desk, service
         "extend", f'box = form.controls["name"]; box.setCompleter({completer}); box.completer().complete()'
     )
     await until(lambda: any(each.popup for each in desk.windows()))
-    await do(services, 'type "Ada" into the Name field')
+    (step,) = read_line('type "Ada" into the Name field')[0].steps
+    no_wait = StepOptions(seconds=0)  # it still looks again after closing them
+    (await StepRunner(services, Policy("test")).run(step, no_wait)).or_raise()
     assert form.value("name") == "Ada"
 
 

@@ -229,13 +229,13 @@ class Attempt:
                     raise
         return False
 
-    async def _dismiss_suggestions(self, preview: Preview) -> None:
-        """A list beside a field hides other targets, or would take their click.
+    async def _dismiss_suggestions(self, preview: Preview) -> bool:
+        """Whether a list was closed. One beside a field hides other targets, or would take their click.
 
         Typing brings one up, and a browser shows one by itself at the field that has a new page's focus.
         """
         if preview.status != "not_found":
-            return
+            return False
         last, scene, result = self.watcher.last, preview.scene, preview.results[0]
         menus, pairs = open_menus(scene.windows), []
         if last and last.preview.typed and last.preview.targets:
@@ -247,10 +247,12 @@ class Attempt:
             if blocked.role in TEXT_INPUTS and (window := window_of(scene, blocked.point)):
                 field = scene.frame.box_to_desktop(blocked.box)
                 pairs += [(field, each.box) for each in menus if same_program(each, window)]
-        if any(min(abs(box.top - at.bottom), abs(box.bottom - at.top)) < _ATTACHED for at, box in pairs):
-            aside = self.aside(_ESCAPE)
-            await aside.send(Preview(_ESCAPE, scene, (), preview.window))
-            await asyncio.to_thread(aside.record.end, "done", "", "Closed a list of suggestions")
+        if not any(min(abs(box.top - at.bottom), abs(box.bottom - at.top)) < _ATTACHED for at, box in pairs):
+            return False
+        aside = self.aside(_ESCAPE)
+        await aside.send(Preview(_ESCAPE, scene, (), preview.window))
+        await asyncio.to_thread(aside.record.end, "done", "", "Closed a list of suggestions")
+        return True
 
     async def _find_and_send(self, step: Step | CLA, purpose: Purpose) -> Preview:
         preview = await self._with_landmarks(await self.find(step, purpose))
@@ -264,7 +266,7 @@ class Attempt:
         start, last = time.monotonic(), self.watcher.last
         finder = await asyncio.to_thread(self.finder, purpose, is_watched=is_watched)
         is_due = bool(last and start - last.time < last.patience + _DUE_SECONDS)
-        has_moved = False
+        has_moved, earliest_end = False, start
 
         def seconds(preview: Preview | None) -> float:
             if limit is not None:
@@ -274,9 +276,9 @@ class Attempt:
             return max(self.limit(), _DUE_SECONDS if gets_more and not is_watched else 0)
 
         async def is_ready(preview: Preview) -> bool:
-            nonlocal has_moved
-            if not is_watched and not self.record.sent:
-                await self._dismiss_suggestions(preview)
+            nonlocal has_moved, earliest_end
+            if not is_watched and not self.record.sent and await self._dismiss_suggestions(preview):
+                earliest_end = time.monotonic() + _LOADING_SECONDS  # what it hid has yet to be seen
             if preview.status != "found" or is_watched:
                 return preview.status == "found"
             has_moved = not await asyncio.to_thread(self.watcher.is_still, preview)
@@ -285,7 +287,8 @@ class Attempt:
         def deadline(preview: Preview | None) -> float:
             is_early = may_scroll and not is_watched and preview and may_be_out_of_view(preview)
             loaded = last.time + _LOADING_SECONDS if last and last.patience else start
-            return min(start + seconds(preview), loaded) if is_early else start + seconds(preview)
+            end = start + seconds(preview)
+            return max(min(end, loaded) if is_early else end, earliest_end)
 
         preview, ready = await self.watcher.until(step, finder, is_ready, deadline)
         if is_watched:
