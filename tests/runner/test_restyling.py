@@ -1,7 +1,7 @@
 import pytest
 
 from pointsay.control.secrets import SecretMasker, names_a_secret
-from pointsay.runner.restyling import Likeness, likeness
+from pointsay.runner.restyling import Likeness, is_inserted, likeness
 
 
 @pytest.mark.parametrize(
@@ -49,6 +49,23 @@ def test_another_value_is_different(typed, shown, from_pixels):
 def test_missing_separators_are_a_style_only_if_they_go_missing_again():
     assert likeness("AB1 2CD", "AB12CD") is likeness("555-123-4567", "5551234567") is Likeness.THINNED
     assert likeness("Newcastle upon Tyne", "NewcastleuponTyne") is Likeness.DIFFERENT
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_right"),
+    [
+        ("New ", "New York", True),
+        ("shire", "Yorkshire", True),
+        ("in Hull now", "in York now", True),
+        ("York", "York", True),
+        ("", "Yorkton", False),
+        ("Hull", "Yorkton", False),
+        ("York ", "York Yok", False),
+        ("New York", "New York", False),
+    ],
+)
+def test_text_is_added_only_if_the_rest_was_there_before(before, after, is_right):
+    assert is_inserted("York", before, after) is is_right
 
 
 def test_lookalikes_are_one_letter_only_in_a_picture():

@@ -5,11 +5,14 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
+from pointsay.control.preview import Landmark, Preview
+from pointsay.control.recheck import landmarks_of
 from pointsay.grounding.result import Candidate, Result
 from pointsay.grounding.screen_text import candidate_of, written
 from pointsay.grounding.strictness import Wanted, judged
 from pointsay.grounding.strictness.echoes import without_echoes
 from pointsay.grounding.values import cells_named, value_at
+from pointsay.language.step import Step
 from pointsay.perception.elements import Element, Reading, Role
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box, DesktopBox
@@ -114,6 +117,17 @@ def test_the_runner_up_wins_over_a_typed_value_or_another_program():
         ("Saved", (Role.TEXT, "Error: 0 records saved"), False),
         ("Saved", (Role.TEXT, "Saved with 0 errors"), True),
         ("Saved", (Role.FIELD, "Saved", "Name"), False),
+        ("Saved", (Role.TEXT, "Your changes haven't been saved"), False),
+        ("Saved", (Role.TEXT, "Changes will be saved when you are online"), False),
+        ("Imported", (Role.TEXT, "The file is being imported"), False),
+        ("Imported", (Role.TEXT, "Imported 0 rows"), False),
+        ("Imported", (Role.TEXT, "Partially imported"), False),
+        ("Approved", (Role.TEXT, "Approved: no"), False),
+        ("Imported", (Role.TEXT, "Imported with errors, no changes made"), False),
+        ("Imported", (Role.TEXT, "0 errors, 5 imported"), True),
+        ("Imported", (Role.TEXT, "Imported, no errors"), True),
+        ("Saved", (Role.TEXT, "Invoice no. 12 saved"), True),
+        ("Balance", (Role.TEXT, "Balance: 0"), True),
     ],
 )
 def test_waiting_goes_by_the_very_words(description, thing, shows):
@@ -295,3 +309,12 @@ def test_a_status_bar_that_repeats_a_name_is_no_rival(place, status):
     both = Result("ambiguous", (candidate_of(echo), candidate_of(file)))
     result = without_echoes(Wanted("notes.txt"), both, reading)
     assert (result.status, result.candidates[-1].box) == (status, file.box)
+
+
+@pytest.mark.parametrize("cell", ["Ann Lee", "Ann Lee (Sales)"])
+def test_the_name_of_a_row_is_rechecked_however_far_off_it_is(cell):
+    buttons = [Element(Box(700, y, 760, y + 20), Role.BUTTON, "Delete") for y in range(0, 270, 30)]
+    name = Element(Box(0, 120, 100, 140), Role.TEXT, cell)
+    found = Result("found", (candidate_of(buttons[4]),))
+    preview = Preview(Step("click", "Delete in the row for Ann Lee"), SCENE, (found,))
+    assert Landmark(name.box, True) in landmarks_of(preview, Reading((*buttons, name), SCENE.frame.box))

@@ -6,7 +6,7 @@ import json
 
 import pytest
 
-from pointsay.errors import BadInput, NotAsSaid, Stopped, TargetNotFound
+from pointsay.errors import BadInput, NotAsSaid, PointsayError, Stopped, TargetNotFound
 from pointsay.runner import Approve, Policy, Prompter, Skip, StepOptions, StepRunner
 from pointsay.runner.step_runner import read_line
 from pointsay.screen.comparing import looks_same
@@ -163,6 +163,82 @@ async def test_a_field_that_is_emptied_after_it_was_read_back_halts_before_save(
     form.set_text("name", "")
     (result,) = await runner.run_line("click Save")
     assert isinstance(result.error, NotAsSaid) and form.clicks == []
+
+
+SIGHTS = [True, pytest.param(False, marks=pytest.mark.slow)]
+_QUESTION = """<dialog id=ask style="width: 600px; height: 200px; margin: 10px"><p>Are you quite sure?
+<p><button id=yes>Yes</button> <button>No</button></dialog><style>::backdrop { background: #0008 }</style>"""
+
+
+@pytest.mark.parametrize("tree", SIGHTS)
+async def test_a_completion_is_removed_also_when_the_field_was_clicked_first(
+    services, page, monkeypatch, tree
+):
+    if not tree:
+        without_tree(services, monkeypatch)
+    complete = """control('town').oninput = ({ target, data }) => {
+        const end = target.value.length;
+        if (data) { target.value += 'ton'; target.setSelectionRange(end, end + 3); } }"""
+    form = page("<p><label>Town <input id=town></label>", complete)
+    assert (await do(services, 'click the Town field, then type "York"'))[1].checked
+    assert form.value("town") == "York"
+
+
+@pytest.mark.parametrize("tree", SIGHTS)
+async def test_enter_after_typing_answers_a_dialog_only_if_that_was_waited_for(
+    services, page, monkeypatch, tree
+):
+    if not tree:
+        without_tree(services, monkeypatch)
+    form = page(f"<p><label>Town <input id=town></label>{_QUESTION}")
+    runner = StepRunner(services, Policy("test"))
+    assert (await runner.run_line('type "York" into Town'))[0].checked
+    form.ask("extend", "control('ask').showModal()")
+    form.ask("painted")
+    (result,) = await runner.run_line("press enter")
+    assert "A dialog has opened" in result.summary and form.clicks == []
+    assert (await runner.run_line("wait for quite sure, then press enter"))[-1].is_done
+    await form.until(lambda: form.clicks == ["yes"])
+
+
+async def test_keys_for_a_field_do_not_go_to_a_new_window_of_its_program(desk, services):
+    form, runner = desk.launch("qt"), StepRunner(services, Policy("test"))
+    assert (await runner.run_line('type "Ada" into the Name field'))[0].checked
+    form.ask("extend", "form.box = W.QMessageBox(text='Discard it?', parent=form.window); form.box.open()")
+    await until(lambda: any(each.dialog for each in services.controller.scene_capture.windows()))
+    (result,) = await runner.run_line("press enter")
+    assert "A dialog has opened" in result.summary and result.actions == ()
+
+
+async def test_what_a_question_covers_has_not_gone(services, page):
+    page(f"<p>Invoice 4011 <button onclick='ask.showModal()'>Delete</button>{_QUESTION}")
+    with pytest.raises(PointsayError, match="under a dialog"):
+        await do(services, "click Delete, then wait until Invoice 4011 is gone", wait_seconds=1)
+
+
+async def test_a_link_that_was_always_there_is_no_news(services, page):
+    page(
+        """<nav><p><a href=#>Inbox</a><p><a href=#>Sent</a></nav><p id=state>Draft
+        <p><button onclick="state.textContent = 'The server is away'">Post</button>"""
+    )
+    with pytest.raises(TargetNotFound, match="was showing before"):
+        await do(services, "click Post, then wait for Sent", wait_seconds=1)
+
+
+@pytest.mark.parametrize("tree", SIGHTS)
+async def test_a_dropdown_that_another_has_reset_halts_before_save(services, page, monkeypatch, tree):
+    if not tree:
+        without_tree(services, monkeypatch)
+    form = page(
+        """<p><label>Country <select onchange="region.value = 'Any region'"><option>Spain<option>Wales</select></label>
+        <p><label>Region <select id=region><option>Any region<option>North</select></label>
+        <p><button id=b>Save</button>"""
+    )
+    with pytest.raises(NotAsSaid, match='has changed since it was set, and shows "Any region"'):
+        await do(services, "choose North in Region, then choose Wales in Country, then click Save")
+    assert form.clicks == []
+    await do(services, "choose Wales in Country, then choose North in Region, then click Save")
+    await form.until("click", "b")
 
 
 async def test_text_after_a_switch_of_windows_arrives_whole(desk, services):

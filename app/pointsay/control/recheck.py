@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pointsay.control.preview import Landmark, Preview
-from pointsay.grounding.offline import words_of
+from pointsay.grounding.offline import parse_description, words_of
 from pointsay.grounding.result import Candidate
 from pointsay.grounding.screen_text import element_of
 from pointsay.perception.elements import INPUTS, Element, Reading, Role
@@ -53,14 +53,15 @@ def landmarks_of(preview: Preview, reading: Reading | None) -> tuple[Landmark, .
         if reading is None:
             found[_row_band(preview.scene, target)] = False
             continue
-        said = set(words_of("".join(preview.descriptions[end : end + 1])))
-        for element, is_named in _around(target, said, reading):
+        for element, is_named in _around(target, "".join(preview.descriptions[end : end + 1]), reading):
             box = _writing(element)
             found[box] = found.get(box, False) or is_named
     return tuple(Landmark(box, is_named) for box, is_named in found.items())
 
 
-def _around(target: Candidate, said: set[str], reading: Reading) -> Iterator[tuple[Element, bool]]:
+def _around(target: Candidate, description: str, reading: Reading) -> Iterator[tuple[Element, bool]]:
+    said, terms = set(words_of(description)), parse_description(description).terms if description else ()
+    names = {term.word for term in terms if term.weight} - set(words_of(target.label))
     own, (x, y), line = element_of(target, reading), target.point, reading.text_height
     window = own.window if own else None
     texts = [
@@ -70,9 +71,12 @@ def _around(target: Candidate, said: set[str], reading: Reading) -> Iterator[tup
         if window is None or each.window is window
     ]
     texts.sort(key=lambda each: abs(each.box.centre.x - x) + 4 * abs(each.box.centre.y - y))
-    named = [each for each in texts if (words := set(words_of(each.text))) and _is_said(words, said)]
+    # The same button in the other rows tells nothing, and would crowd out the name of this one.
+    others = (each for each in texts if not (own and each.text == own.text))
+    named = [each for each in others if (words := set(words_of(each.text))) and _is_said(words, said)]
     yield from ((each, True) for each in named[:_MOST_NAMED])
-    yield from ((each, False) for each in texts if each.box.top <= y < each.box.bottom)
+    for each in (each for each in texts if each.box.top <= y < each.box.bottom):
+        yield each, not names.isdisjoint(words_of(each.text))
     plain = [each for each in texts if each.role is Role.TEXT and not _is_in_input(each)]
     if window and window.role is Role.DIALOG:
         yield from ((each, False) for each in plain[:_MOST_IN_DIALOG])

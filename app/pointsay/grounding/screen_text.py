@@ -8,9 +8,13 @@ from pointsay.grounding.offline import words_of
 from pointsay.grounding.result import Candidate
 from pointsay.perception.elements import INPUTS, TEXT_INPUTS, TOGGLES, Element, Reading, Role, State
 
-_NEGATIONS = frozenset(
-    "not no never cannot cant couldnt wasnt isnt hasnt wont nothing none 0 zero nicht kein keine pas aucun".split()  # noqa: SIM905
+_NONE = frozenset("no nothing none 0 zero false".split())  # noqa: SIM905
+_NEGATIONS = _NONE | frozenset(
+    "not never cannot cant couldnt wasnt werent isnt arent hasnt havent wont didnt doesnt "  # noqa: SIM905
+    "nicht kein keine pas aucun".split()
 )
+_UNFINISHED = frozenset("be being partly partially".split())  # noqa: SIM905
+_OUTCOME = re.compile(r"\w{2,}[^e]ed|sent|paid|done|sold|complete|success(?:ful(?:ly)?)?")
 _FAILURES = frozenset("error errors failed failure unable invalid denied fehler erreur".split())  # noqa: SIM905
 _LOOKALIKES = str.maketrans("0iı1|!,", "olllll.")
 _NEGATION_REACH = 3  # words: could not be saved
@@ -49,6 +53,12 @@ def says(text: str, phrase: Sequence[str]) -> bool:
 def denies(text: str, phrase: Sequence[str]) -> bool:
     """Whether `text` has the words of `phrase` only to say that it is not so."""
     return any(_places(text, phrase)) and not says(text, phrase)
+
+
+def is_news(description: str) -> bool:
+    """Whether it ends in what has happened, as "Saved" and "the Message sent notice" do."""
+    words = words_of(re.sub(rf" (?:{_KIND})$", "", description))
+    return bool(words and _OUTCOME.fullmatch(words[-1]))
 
 
 def written(description: str, reading: Reading, allowed: Callable[[Candidate], bool]) -> list[Candidate]:
@@ -95,12 +105,28 @@ def _places(text: str, phrase: Sequence[str]) -> Iterator[tuple[tuple[str, ...],
 
 
 def _is_denied(words: tuple[str, ...], start: int, phrase: Sequence[str]) -> bool:
-    """By a negation or a count of none just before it, or by a report of failure that the phrase is no part of."""
+    """By a negation or a count of none beside it, as still to come, or by a failure that it is no part of."""
     if _FAILURES.intersection(phrase):
         return bool(_NEGATIONS.intersection(words[max(start - 1, 0) : start]))
-    before, after = words[max(start - _NEGATION_REACH, 0) : start], words[start + len(phrase) :]
-    is_without = {"0", "no", "without"}.intersection(words)  # "Saved with 0 errors"
-    has_failed = _FAILURES.intersection(words[:start]) or (
-        _FAILURES.intersection(after[:2]) and not is_without
-    )
-    return bool(_NEGATIONS.intersection(before) or has_failed)
+    earlier, after = words[:start], words[start + len(phrase) :]
+    reach = range(max(start - _NEGATION_REACH, 0), start)
+    if any(words[at] in _NEGATIONS and not _qualifies_another(words, at) for at in reach):
+        return True
+    if _OUTCOME.fullmatch(phrase[-1]):
+        is_none = after[:1] and after[0] in _NONE and not _qualifies_another(after, 0)
+        if is_none or _UNFINISHED.intersection(earlier[-1:]):
+            return True
+    reported = range(min(start + len(phrase) + 2, len(words)))
+    return any(words[at] in _FAILURES and not _is_count_of_none(words, at) for at in reported)
+
+
+def _is_count_of_none(words: tuple[str, ...], at: int) -> bool:
+    """As in "Saved without errors" and "Saved, failed: 0"."""
+    return (at > 0 and words[at - 1] in (*_NONE, "without")) or words[at + 1 :] == ("0",)
+
+
+def _qualifies_another(words: tuple[str, ...], at: int) -> bool:
+    """As in "Invoice no. 12 saved" and "0 errors, 5 saved"."""
+    following = "".join(words[at + 1 : at + 2])
+    is_number = words[at] == "no" and any(map(str.isdigit, following))
+    return is_number or (words[at] in _NONE and following in (*_FAILURES, "warnings", "problems"))

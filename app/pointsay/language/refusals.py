@@ -21,6 +21,8 @@ _REASONS = {
     "place": "That step cannot be aimed at a place. Go there first: switch to Firefox, then press ctrl+t",
     "caret": 'Typing into a field replaces its text. To add to it, write: click Notes, then press end, then type "x"',
     "held": "Keys can be held only for a click, a drag or a scroll. Write: ctrl-click report.txt",
+    "holding": "A button cannot be held down by itself. Write: click Save, or: drag report.txt to Invoices",
+    "count": "That holds a count, which would be dropped. Write: click Next 3 times, or say the step again.",
     "target": 'Say what to click, as in "click the Save button".',
     "pronoun": 'Could not tell what "it" is. Name it, as in "click the Save button".',
     "state": 'That cannot be checked. Write: expect Saved, expect Error to be gone, or: expect the Total to say "42"',

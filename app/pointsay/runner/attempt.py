@@ -15,11 +15,12 @@ from pointsay.control.menus import with_openers
 from pointsay.control.preview import GIVEN, Preview
 from pointsay.control.recheck import landmarks_of
 from pointsay.control.step_record import StepRecord
-from pointsay.errors import ScreenChanged, TargetNotFound
+from pointsay.errors import KeyboardLost, ScreenChanged, TargetNotFound
 from pointsay.grounding.result import DOUBT, OBSTACLE
 from pointsay.language.step import Step
 from pointsay.perception.cancelling import read_in_thread
 from pointsay.perception.elements import TEXT_INPUTS, Reading
+from pointsay.runner import dialogs
 from pointsay.runner.finder import CONTROLS, Finder, Purpose
 from pointsay.runner.policy import StepOptions
 from pointsay.runner.prompter import Approve, Correct, Question
@@ -179,6 +180,8 @@ class Attempt:
         await asyncio.to_thread(state.guard.check, "".join(preview.descriptions[:1]))
         if options.scene and not self.record.sent:
             await asyncio.to_thread(self._check_windows, preview)
+        if not (preview.targets or options.scene or self.was_asked or self.record.sent):
+            await self._check_field_has_keys(preview)
         keeps_fields = is_typing or await self._check_filled_fields(preview)
         if options.before_input:
             await options.before_input()
@@ -210,6 +213,26 @@ class Attempt:
             except ScreenChanged:
                 continue
         return await self._find_and_send(step, purpose)
+
+    async def _check_field_has_keys(self, preview: Preview) -> None:
+        """Keys that follow typing into a field are meant for it, and would answer a dialog that has come since."""
+        last, scene = self.watcher.last, preview.scene
+        if not (last and last.preview.typed and last.preview.targets) or last.patience or last.is_met:
+            return
+        match preview.actions():
+            case [PressAction(keys=["esc"])]:
+                return
+            case [PressAction() | TypeAction()]:
+                field = last.preview.targets[0]
+                if dialogs.has_opened_window(last, scene) or (
+                    await asyncio.to_thread(dialogs.is_much_changed, last, scene)
+                    and dialogs.is_field_shut_out(last, scene, await self.read(scene))
+                ):
+                    problem = (
+                        f"A dialog has opened since {summaries.name_of(field)} was typed into, and would take "
+                        "the keys. If they are meant for it, wait for its words first."
+                    )
+                    raise Halt(KeyboardLost(problem), preview)
 
     async def _check_filled_fields(self, preview: Preview) -> bool:
         """Before input that may send a form. True if the input only moves on to fill in more of it."""

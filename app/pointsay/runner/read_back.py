@@ -15,7 +15,7 @@ from pointsay.grounding.screen_text import without_lookalikes
 from pointsay.perception.cancelling import read_in_thread
 from pointsay.perception.elements import INPUTS, TEXT_INPUTS, Reading, Role
 from pointsay.perception.ocr.field_text import FieldLine
-from pointsay.runner.restyling import Likeness, likeness, plain
+from pointsay.runner.restyling import Likeness, is_inserted, likeness, plain
 from pointsay.screen.comparing import changed_content, looks_same
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box, DesktopBox
@@ -52,22 +52,16 @@ class FieldReader:
         self._target = target
         frame = preview.scene.frame
         inner = target and target.box.grown(-round(_BORDER * frame.scale)).intersection(frame.box)
-        self._box: DesktopBox | None = frame.box_to_desktop(inner) if inner else None
+        self.box: DesktopBox | None = frame.box_to_desktop(inner) if inner else None
         self._before = Frame(frame.image.crop(inner), scale=frame.scale) if inner else None
         self.is_in_tree = any(
             node.value is not None and (target is None or node.box.contains(target.point))
             for node in preview.scene.nodes
         )
 
-    def overlaps(self, other: "FieldReader") -> bool:
-        return bool(self._box and other._box and self._box.intersection(other._box))
-
-    def box_in(self, frame: Frame) -> Box:
-        return frame.box_to_image(self._box) if self._box else Box(0, 0, 0, 0)
-
     def grab(self) -> Frame:
         """The inside of the field. This blocks."""
-        return self._desktop.capture.grab(self._box)
+        return self._desktop.capture.grab(self.box)
 
     def value_in_tree(self) -> str | None:
         """This blocks."""
@@ -80,6 +74,12 @@ class FieldReader:
             node = tree.focused_node(frame, window)
         is_for_text = node and ("editable" in node.states or node.role in ("entry", "text", "spin button"))
         return node.value if node and is_for_text and node.role != "terminal" else None
+
+    def is_empty(self) -> bool:
+        """This blocks."""
+        if (value := self.value_in_tree()) is not None or self.box is None:
+            return value == ""
+        return not self._services.offline.reader.read_field(self.grab())
 
     async def held(
         self, text: str, *, from_start: bool = False, at_once: bool = False, at_rest: bool = False
@@ -100,13 +100,13 @@ class FieldReader:
             return held
         return await self._second_opinion(held, judge)
 
-    async def gained(self, text: str, before: str | None) -> Held:
+    async def gained(self, text: str, before: str | None, *, is_one_line: bool) -> Held:
         """Whether `text` is added to what the field held `before`."""
         if not plain(text):
             return Held(Likeness.UNREAD, why="spaces do not show")
 
         def exactly(value: str) -> Held:
-            is_there = _bare(text) in _bare(value) and (value != before or _bare(value) == _bare(text))
+            is_there = is_inserted(text, before, value, may_rewrite=not is_one_line)
             is_whole = likeness(text, value) is Likeness.SAME
             return Held(
                 Likeness.SAME if is_there or is_whole else Likeness.DIFFERENT, value[-200:], is_exact=True
@@ -128,10 +128,12 @@ class FieldReader:
         if not self.is_in_tree and not (self._target and self._target.role in INPUTS):
             return Held(Likeness.UNREAD, why="the text did not go into something that looks like a field")
         held = await self._settled(exactly, judge, False)
-        if held.is_exact or held.likeness is Likeness.SAME or self._before is None:
+        if held.is_exact or self._before is None:
             return held
         now = await asyncio.to_thread(self.grab)
         if self._target and self._target.role in TEXT_INPUTS and looks_same(self._before, now):
+            if held.likeness is Likeness.SAME:
+                return Held(Likeness.UNREAD, held.text, why="the same text was there before")
             return Held(Likeness.DIFFERENT, held.text)
         return await self._second_opinion(held, judge) if held.likeness is Likeness.DIFFERENT else held
 
@@ -146,7 +148,7 @@ class FieldReader:
             if value is not None:
                 changed = changed if held.is_exact and held.text == exactly(value).text else began
                 held = exactly(value)
-            elif self._box is None:
+            elif self.box is None:
                 return held
             else:
                 now = await asyncio.to_thread(self.grab)
@@ -172,8 +174,8 @@ class FieldReader:
         offline = self._services.offline
         scene = await self._services.controller.look()
         reading: Reading = await read_in_thread(offline.read, scene)
-        assert self._box
-        box = scene.frame.box_to_image(self._box)
+        assert self.box
+        box = scene.frame.box_to_image(self.box)
         fields = [e for e in reading.elements if e.role in INPUTS and e.box.contains(box.centre)]
         lines = [
             FieldLine("" if e.placeholder == e.text else e.text, False)
@@ -186,7 +188,7 @@ class FieldReader:
         picture = Frame(scene.frame.image.crop(wider or box), scale=scene.frame.scale)
         closer = await asyncio.to_thread(offline.reader.read_field, picture, carefully=True)
         if wider and closer and (again := judge(closer)).likeness is not Likeness.DIFFERENT:
-            self._box, self.picture = scene.frame.box_to_desktop(wider), None
+            self.box, self.picture = scene.frame.box_to_desktop(wider), None
             return again
         whole = judge(lines) if lines else held
         return whole if whole.likeness is not Likeness.DIFFERENT else held

@@ -57,6 +57,21 @@ def is_completed(typed: str, shown: str) -> bool:
     return bool(typed) and len(shown) > len(typed) and shown.startswith(typed)
 
 
+def is_inserted(typed: str, before: str | None, after: str, *, may_rewrite: bool = False) -> bool:
+    """Whether `after` is `before` with `typed` at the caret, or in place of a selection.
+
+    An editor `may_rewrite` what is round it, as when it closes a bracket.
+    """
+    new, old, text = (plain(each).replace(" ", "") for each in (after, before or "", typed))
+    if before is None or new == text or (may_rewrite and new.count(text) > old.count(text)):
+        return text in new
+    return after != before and any(
+        old.startswith(new[:at]) and old[at:].endswith(new[at + len(text) :])
+        for at in range(len(new))
+        if new.startswith(text, at)
+    )
+
+
 def plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text.translate(_QUOTES)).casefold().split())
 

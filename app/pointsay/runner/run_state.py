@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import Coroutine
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from pointsay.bootstrap import Services
 from pointsay.control.step_record import StepRecord
@@ -12,12 +12,23 @@ from pointsay.runner.collaborators import Guard, TargetStore
 from pointsay.runner.policy import Policy, StepOptions
 from pointsay.runner.prompter import Answer, Prompter, Question
 from pointsay.runner.watcher import Watcher
+from pointsay.screen.geometry import DesktopBox
 from pointsay.screen.scene import Scene
 
 if TYPE_CHECKING:
-    from pointsay.runner.procedures.typing import FilledField
+    from pointsay.runner.attempt import Attempt
 
 _LINGER_SECONDS = 0.8
+
+
+class Filled(Protocol):
+    """A field or dropdown that was seen to take its value. The form may yet change it."""
+
+    @property
+    def box(self) -> DesktopBox: ...
+
+    async def check(self, attempt: "Attempt") -> None:
+        """Raises `Halt` if it has."""
 
 
 class RunState:
@@ -30,7 +41,7 @@ class RunState:
         self.guard = guard
         self.store = store
         self.watcher = Watcher(services, guard, store)
-        self.filled: list[FilledField] = []  # since the last input that was not typing
+        self.filled: list[Filled] = []  # since the last input that was not typing
         self.answers: set[str] = set()  # the keys of the checks whose message has come in answer to input
         self.latest: Scene | None = None  # what the last input did, as seen before our windows came back
         self.is_holding = False  # our windows stay out of the way between steps
@@ -38,6 +49,9 @@ class RunState:
 
     def new_record(self, options: StepOptions) -> StepRecord:
         return StepRecord(self.services.log, self.services.secrets, self.policy.origin, options.details)
+
+    def note_filled(self, new: Filled) -> None:
+        self.filled = [*(each for each in self.filled if not each.box.intersection(new.box)), new]
 
     async def hide_own_windows(self) -> None:
         """Until `show_own_windows`, or the next question."""

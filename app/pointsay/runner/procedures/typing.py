@@ -16,7 +16,7 @@ from pointsay.runner.restyling import Likeness, is_completed
 from pointsay.runner.step_result import UNCHECKED, Done, Halt
 from pointsay.screen.comparing import changed_content
 from pointsay.screen.frame import Frame
-from pointsay.screen.geometry import ImagePoint
+from pointsay.screen.geometry import DesktopBox, ImagePoint
 from pointsay.screen.stacking import open_menus
 
 _TO_START, _TO_END = (
@@ -69,8 +69,7 @@ async def fill(attempt: Attempt, preview: Preview, text: str) -> Done:
         return _unchecked(held.why)
     if held.likeness is not Likeness.SAME and not is_style:
         raise await _not_as_said(attempt, preview, text, held)
-    filled = [each for each in attempt.state.filled if not each.field.overlaps(field)]
-    attempt.state.filled = [*filled, FilledField(field, text, field.picture)]
+    attempt.state.note_filled(FilledField(field, text, field.picture))
     return Done(checked=True)
 
 
@@ -87,19 +86,38 @@ async def _insert(attempt: Attempt, preview: Preview, text: str) -> Done:
     else:
         field = FieldReader(attempt.services, preview, target)
     before = await asyncio.to_thread(field.value_in_tree)
+    is_one_line = is_one_line_field(field.preview.scene, target) if target else _is_in_one_line(preview)
+    was_empty = is_one_line and not preview.masks_text and await asyncio.to_thread(field.is_empty)
+
+    async def read_back() -> Held:
+        if was_empty:
+            return await _whole(attempt, field, text)
+        return await field.gained(text, before, is_one_line=is_one_line)
+
     await attempt.send(preview)
     preview = attempt.record.preview or preview  # it may have turned out to be secret
     if why := _why_unread(attempt, preview, target, text):
         return _unchecked(why)
     if target and target.role is Role.DROPDOWN and await _has_opened_list(attempt):
         return _unchecked("")
-    held = await field.gained(text, before)
+    held = await read_back()
     if held.likeness is Likeness.DIFFERENT and is_completed(text, held.text):
         await _press(attempt, ("delete",))
-        held = await field.gained(text, before)
+        held = await read_back()
+    if held.likeness is Likeness.THINNED:
+        return _unchecked("the field shows it without some of its separators")
     if held.likeness is Likeness.DIFFERENT:
         raise await _not_as_said(attempt, preview, text, held)
     return Done(checked=True) if held.likeness is Likeness.SAME else _unchecked(held.why)
+
+
+def _is_in_one_line(preview: Preview) -> bool:
+    """Whether the tree says that such a field has the keyboard."""
+    return any(
+        node.role in ("entry", "text", "combo box") and "multiline" not in node.states
+        for node in preview.scene.nodes
+        if "focused" in node.states and "editable" in node.states
+    )
 
 
 async def _whole(attempt: Attempt, field: FieldReader, text: str) -> Held:
@@ -121,7 +139,7 @@ async def _same_field(attempt: Attempt, preview: Preview, held: Held, text: str)
     now = await attempt.look(Step("wait"))
     then, box = preview.scene.frame, preview.targets[0].box
     window = preview.window and then.box_to_image(preview.window.box).intersection(then.box)
-    others = [box.grown(_RING), *(each.field.box_in(then).grown(_RING) for each in attempt.state.filled)]
+    others = [box.grown(_RING), *(then.box_to_image(each.box).grown(_RING) for each in attempt.state.filled)]
     is_alone = now.window == preview.window and not open_menus(now.scene.windows)
     change = await asyncio.to_thread(changed_content, then, now.scene.frame, window or then.box, others)
     if (is_alone and change is None) or preview.corrections():  # in which case its words do not find it
@@ -199,6 +217,11 @@ class FilledField:
     field: FieldReader
     text: str
     picture: Frame | None  # in which it was right, if it was read from pixels
+
+    @property
+    def box(self) -> DesktopBox:
+        preview = self.field.preview
+        return self.field.box or preview.scene.frame.box_to_desktop(preview.targets[0].box)
 
     async def check(self, attempt: Attempt) -> None:
         """Before the input that may send the form."""

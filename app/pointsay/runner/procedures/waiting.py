@@ -7,9 +7,10 @@ from pointsay.control import summaries
 from pointsay.control.preview import Preview
 from pointsay.errors import PointsayError, TargetNotFound
 from pointsay.grounding.result import Candidate
-from pointsay.grounding.screen_text import element_of
+from pointsay.grounding.screen_text import element_of, is_news
 from pointsay.language.step import Step
-from pointsay.perception.elements import Reading, Role
+from pointsay.perception.elements import Element, Reading, Role
+from pointsay.runner import dialogs
 from pointsay.runner.attempt import Attempt
 from pointsay.runner.effects import LastInput
 from pointsay.runner.procedures.reading import expect_text
@@ -51,7 +52,8 @@ async def wait_for(attempt: Attempt, step: Step) -> Done:
             await asyncio.to_thread(state.guard.check, step.target)
         if preview.status != "found" or step.gone:
             old.has_gone = old.has_gone or preview.status != "found"
-            return (preview.status == "found") != step.gone
+            is_gone = step.gone and preview.status != "found"
+            return is_gone and (attempt.options.is_condition or not await _is_covered(attempt, preview))
         return not await old.are_all(preview)
 
     watching = asyncio.ensure_future(old.watch())
@@ -61,13 +63,18 @@ async def wait_for(attempt: Attempt, step: Step) -> Done:
     finally:
         watching.cancel()
         await asyncio.gather(watching, return_exceptions=True)
+    if holds and (last := attempt.watcher.last) and not last.patience:
+        last.is_met = True
     if attempt.options.is_condition:
         return Done(value=holds)
     if holds:
         await asyncio.to_thread(state.guard.saw, preview)
         return Done(f"{name} is gone" if step.gone else f"{name} shows", checked=True)
     if step.gone:
-        raise Halt(PointsayError(f"After {seconds:g} s, {name} is still on the screen."), preview)
+        still = (
+            "is still on the screen" if preview.status == "found" else "may still be there, under a dialog"
+        )
+        raise Halt(PointsayError(f"After {seconds:g} s, {name} {still}."), preview)
     if preview.status == "found":
         raise Halt(
             TargetNotFound(
@@ -77,6 +84,24 @@ async def wait_for(attempt: Attempt, step: Step) -> Done:
             preview,
         )
     raise doubt_in(preview, seconds)
+
+
+async def _is_covered(attempt: Attempt, preview: Preview) -> bool:
+    """What a question has opened over, such as "Delete this order?", has not gone."""
+    last, scene = attempt.watcher.last, preview.scene
+    if last is None:
+        return False
+    if not (
+        dialogs.has_opened_window(last, scene)
+        or await asyncio.to_thread(dialogs.is_much_changed, last, scene)
+    ):
+        return False
+    earlier = await attempt.look(preview.step, "see", last.preview.scene)
+    then, now = await attempt.read(earlier.scene), await attempt.read(scene)
+    places = (earlier.scene.frame.to_desktop(each.point) for each in earlier.results[0].candidates)
+    return earlier.status == "found" and any(
+        dialogs.is_covered(place, last, scene, then, now) for place in places
+    )
 
 
 class OldMessages:
@@ -133,17 +158,18 @@ class OldMessages:
 
 
 def _is_old(seen: Candidate, preview: Preview, reading: Reading, last: LastInput) -> bool:
-    """Only plain text is a message. A control, its label or a title may well have been there all along."""
+    """A control, its label or a title may well have been there all along. But a Sent folder is no news."""
     element = element_of(seen, reading)
-    if (
-        element is None
-        or element.role is not Role.TEXT
-        or any(e.caption is element for e in reading.elements)
-    ):
-        return False
-    if element.parent and (element.parent.role is Role.TITLE_BAR or not element.parent.role.is_container):
+    if element is None or not (is_news(preview.descriptions[0]) or _is_message(element, reading)):
         return False
     box = last.before.box_to_image(preview.scene.frame.box_to_desktop(seen.box))
     if box.intersection(last.before.box) != box or last.has_changed_at(box):
         return False
     return not changed_pixels(last.before, preview.scene.frame, box, level=60).any()
+
+
+def _is_message(element: Element, reading: Reading) -> bool:
+    if element.role is not Role.TEXT or any(each.caption is element for each in reading.elements):
+        return False
+    parent = element.parent
+    return not (parent and (parent.role is Role.TITLE_BAR or not parent.role.is_container))

@@ -4,7 +4,7 @@ import asyncio
 import re
 import time
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from rapidfuzz.distance import Levenshtein
 
@@ -12,12 +12,13 @@ from pointsay.grounding.result import shortened
 from pointsay.perception.elements import Role
 from pointsay.perception.layout import likeness
 from pointsay.perception.list_rows import opened_at
+from pointsay.runner.attempt import Attempt
 from pointsay.runner.procedures.controls.control import ANSWER_SECONDS, Control, Shown
 from pointsay.runner.procedures.controls.options import OptionList, is_named, spelling
 from pointsay.runner.restyling import plain
 from pointsay.runner.step_result import UNCHECKED, Done, Halt
 from pointsay.screen.comparing import changed_content
-from pointsay.screen.geometry import ImagePoint
+from pointsay.screen.geometry import DesktopBox, ImagePoint
 from pointsay.screen.scene import Scene
 from pointsay.screen.stacking import open_menus
 
@@ -27,10 +28,42 @@ _LETTER_WIDTH = 0.62  # of the height of a line
 _LEAST_SHOWN = 5  # letters of a value that is cut short
 
 
+@dataclass(frozen=True)
+class Chosen:
+    """A form may fill a dropdown afresh when another changes, as it does the regions for a country."""
+
+    control: Control
+    value: str
+    shown: Shown
+
+    @property
+    def box(self) -> DesktopBox:
+        return self.control.preview.scene.frame.box_to_desktop(self.control.target.box.grown(-2))
+
+    async def check(self, attempt: Attempt) -> None:
+        if self._is_kept(await self.control.shown()) or self.control.preview.corrections():
+            return
+        again = await attempt.look(self.control.preview.step, "set")  # the form may only have moved
+        if again.status != "found" or again.targets[0].role is not self.control.target.role:
+            return
+        control = Control(attempt, again, await attempt.read(again.scene))
+        if not self._is_kept(now := await control.comes_to_show(self._is_kept)):
+            there = f'shows "{shortened(now.text)}"' if now.text else "shows nothing"
+            words = (
+                f'{control.subject} has changed since it was set, and {there}, not "{shortened(self.value)}".'
+            )
+            raise control.not_as_said(words, self.value, now.text)
+
+    def _is_kept(self, seen: Shown) -> bool:
+        is_misread = not seen.is_exact and _is_misread(seen.text, self.shown.text, [])
+        return seen.text == self.shown.text or is_misread or _shows(seen, [self.value])
+
+
 async def choose(control: Control, values: Sequence[str], opened: OptionList | None = None) -> Done | None:
     """None if it showed them already."""
     before = await control.shown()
     if _shows(before, values) and not opened:
+        _note_chosen(control, values, before)
         return None
     options = opened or await _open(control)
     try:
@@ -191,6 +224,7 @@ async def _checked(
 
     now = await control.comes_to_show(is_right)
     if is_right(now):
+        _note_chosen(control, values, now)
         return Done(checked=True)
     if (
         not now.is_exact and not control.preview.corrections()
@@ -205,6 +239,11 @@ async def _checked(
     wanted = ", ".join(values)
     there = f'shows "{shortened(now.text)}"' if now.text else "shows nothing"
     raise control.not_as_said(f'{control.subject} {there}, not "{shortened(wanted)}".', wanted, now.text)
+
+
+def _note_chosen(control: Control, values: Sequence[str], shown: Shown) -> None:
+    if len(values) == 1:
+        control.attempt.state.note_filled(Chosen(control, values[0], shown))
 
 
 def _shows(seen: Shown, values: Sequence[str], *, has_tags: bool = False) -> bool:
