@@ -1,6 +1,7 @@
 """Keeps every test away from the real desktop, keys and settings, and offers the `desk` in their place."""
 
 import os
+import signal
 import sys
 import tempfile
 
@@ -12,6 +13,11 @@ _PRIVATE = ("POINTSAY_", "OPENAI_", "ANTHROPIC_", "QT_SCALE", "QT_SCREEN", "GDK_
 _SESSION = ("DISPLAY", "XAUTHORITY", "WAYLAND_", "XDG_SESSION", "XDG_CURRENT", "SESSION_MANAGER", "AT_SPI_")
 _INPUT_METHODS = ("XMODIFIERS", "QT_IM_MODULE", "GTK_IM_MODULE")
 _NO_BUS = "unix:path=/nonexistent"
+
+
+def pytest_configure():
+    # A shell starts its background jobs deaf to Ctrl+C, and their children too. Some tests send it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_runtest_setup(item):

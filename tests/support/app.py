@@ -90,8 +90,9 @@ async def running_app(desk, *, dark=False):
         qapp.setStyle("Fusion")
         theme.apply(qapp, dark=dark)
     presenter = await open_window()
-    presenter.window.move(60, 60)
     try:
+        await until(lambda: any(w.own for w in desk.windows()))  # until then the window manager may place it
+        presenter.window.move(60, 60)
         await until(lambda: any(w.own and w.box[:2] == (60, 60) for w in desk.windows()))
         yield App(presenter)
     finally:

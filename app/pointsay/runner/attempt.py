@@ -214,25 +214,27 @@ class Attempt:
                 continue
         return await self._find_and_send(step, purpose)
 
+    async def has_lost_field(self, scene: Scene) -> bool:
+        """Whether the last input was typing into a field, and a dialog has opened over that since."""
+        last = self.watcher.last
+        if not (last and last.preview.typed and last.preview.targets) or last.patience or last.is_met:
+            return False
+        return dialogs.has_opened_window(last, scene) or (
+            await asyncio.to_thread(dialogs.is_much_changed, last, scene)
+            and await asyncio.to_thread(dialogs.is_field_shut_out, last, scene, await self.read(scene))
+        )
+
     async def _check_field_has_keys(self, preview: Preview) -> None:
         """Keys that follow typing into a field are meant for it, and would answer a dialog that has come since."""
-        last, scene = self.watcher.last, preview.scene
-        if not (last and last.preview.typed and last.preview.targets) or last.patience or last.is_met:
-            return
         match preview.actions():
             case [PressAction(keys=["esc"])]:
-                return
-            case [PressAction() | TypeAction()]:
-                field = last.preview.targets[0]
-                if dialogs.has_opened_window(last, scene) or (
-                    await asyncio.to_thread(dialogs.is_much_changed, last, scene)
-                    and dialogs.is_field_shut_out(last, scene, await self.read(scene))
-                ):
-                    problem = (
-                        f"A dialog has opened since {summaries.name_of(field)} was typed into, and would take "
-                        "the keys. If they are meant for it, wait for its words first."
-                    )
-                    raise Halt(KeyboardLost(problem), preview)
+                pass
+            case [PressAction() | TypeAction()] if await self.has_lost_field(preview.scene):
+                problem = (
+                    "A dialog has opened since the field was typed into, and would take the keys. "
+                    "If they are meant for it, wait for its words first."
+                )
+                raise Halt(KeyboardLost(problem), preview)
 
     async def _check_filled_fields(self, preview: Preview) -> bool:
         """Before input that may send a form. True if the input only moves on to fill in more of it."""

@@ -125,6 +125,7 @@ def test_the_layout_of_a_real_keyboard_does_not_mislead(desk, hand, form):
     desk.set_layout("ru")
     desk.set_layout("fr", device=desk.REAL_KEYBOARD)
     desk.press_real_keys(24)
+    form.wait_for_value("name", "a")
     hand("type", text="qwa1日")
     form.wait_for_value("name", "aqwa1日")
     desk.press_real_keys(24)

@@ -194,7 +194,12 @@ async def _not_as_said(
 ) -> Halt:
     name = summaries.name_of(preview.targets[0]) if preview.targets else "the field"
     opening = f"{name[0].upper()}{name[1:]} {'has changed since it was typed into, and ' if late else ''}"
-    if preview.masks_text:
+    scene = await attempt.watcher.scene()
+    if not late and await attempt.has_lost_field(scene):
+        error = NotAsSaid(
+            f"A dialog opened while {name} was typed into. Only a part of the text may be there."
+        )
+    elif preview.masks_text:
         error = NotAsSaid(f"{opening}does not hold the secret that was typed.")
     else:
         wanted, found = (
@@ -204,7 +209,6 @@ async def _not_as_said(
         error = NotAsSaid(
             f'{opening}{there}, not "{wanted}".' if text else f"{opening}still {there}.", text, held.text
         )
-    scene = await attempt.watcher.scene()
     return Halt(
         error, replace(preview, scene=scene) if scene.frame.box == preview.scene.frame.box else preview
     )
