@@ -201,6 +201,7 @@ async def test_enter_after_typing_answers_a_dialog_only_if_that_was_waited_for(
     await form.until(lambda: form.clicks == ["yes"])
 
 
+@pytest.mark.slow
 async def test_keys_for_a_field_do_not_go_to_a_new_window_of_its_program(desk, services):
     form, runner = desk.launch("qt"), StepRunner(services, Policy("test"))
     assert (await runner.run_line('type "Ada" into the Name field'))[0].checked
