@@ -17,6 +17,6 @@ reported '"country": "Denmark"'
 passed "chose from a dropdown"
 
 status=0
-"$@" 'do' --yes 'click Print the invoice' </dev/null || status=$?
+"$@" 'do' --yes 'click Print preview' </dev/null || status=$?
 [ $status = 1 ] || fail "exit code $status for something that is not there"
 passed "refused what is not there"

@@ -4,6 +4,7 @@ import re
 import signal
 import sys
 
+from tests.platforms import display_manager
 from tests.platforms.headless import Headless, wait_until
 
 SHELL = ("org.gnome.Shell", "/org/gnome/Shell")
@@ -22,6 +23,8 @@ class Gnome(Headless):
         if self._scaled:
             feature = "['scale-monitor-framebuffer']"
             self.run("gsettings", "set", "org.gnome.mutter", "experimental-features", feature)
+        self.spawn(sys.executable, display_manager.__file__)
+        wait_until(lambda: display_manager.NAME in (self.folder / "log").read_text(), "the display manager")
         monitors = [f"--virtual-monitor={size}" for size in self._monitors]
         self.spawn("gnome-shell", "--headless", "--wayland", "--no-x11", *monitors)
         wait_until(lambda: "GNOME Shell started" in (self.folder / "log").read_text(), "GNOME Shell")

@@ -1,10 +1,11 @@
 """What GNOME 43 lacks, on a real headless GNOME 48. `tests/platforms/debian 13 gnome` runs it."""
 
+import asyncio
 import contextlib
 import sys
 import threading
 
-from pointsay.desktop import open_desktop
+from pointsay.desktop import open_desktop, presence
 from tests.support.acting import Hand
 from tests.support.waiting import wait_until
 
@@ -34,3 +35,11 @@ def test_a_flow_runs_for_every_row(desk, tmp_path):
     rows.write_text("name\nAda\nZoë\n", "utf-8")
     desk.run(sys.executable, "-m", "pointsay", "run", flow, "--data", rows, "--yes", timeout=220)
     assert (form.value("name"), form.clicks) == ("Zoë", ["save", "save"])
+
+
+def test_the_lock_screen_is_noticed(desk):
+    """Last, since the lock ends screen sharing."""
+    assert asyncio.run(presence.is_locked()) is False
+    shield = ("-d", "org.gnome.Shell.ScreenShield", "-o", "/org/gnome/ScreenSaver")
+    desk.run("gdbus", "call", "-e", *shield, "-m", "org.gnome.ScreenSaver.SetActive", "true")
+    wait_until(lambda: asyncio.run(presence.is_locked()))

@@ -37,19 +37,22 @@ async def idle_seconds() -> float | None:
 
 async def is_locked() -> bool | None:
     answers = [await _asked(saver, "GetActive") for saver in _SAVERS]
+    # GNOME's saver is only a go-between, which runs once some program has started it.
+    answers.append(await _asked("org.gnome.ScreenSaver", "GetActive", owner="org.gnome.Shell.ScreenShield"))
     if not (any(answers) or is_wayland()):
         answers.append(await asyncio.to_thread(_is_keyboard_grabbed))
     return None if all(each is None for each in answers) else any(answers)
 
 
-async def _asked(name: str, member: str, subpath: str = "") -> Any:
+async def _asked(name: str, member: str, subpath: str = "", *, owner: str = "") -> Any:
     """None if nothing answers to that name. Nothing is started for the question."""
     path = f"/{name.replace('.', '/')}{subpath}"
+    call = Message(owner or name, path, name, member, flags=MessageFlag.NO_AUTOSTART)
     with contextlib.suppress(*BUS_FAULTS):
         async with asyncio.timeout(_BUS_SECONDS):
             bus = await MessageBus().connect()
             try:
-                reply = await bus.call(Message(name, path, name, member, flags=MessageFlag.NO_AUTOSTART))
+                reply = await bus.call(call)
             finally:
                 bus.disconnect()
         if reply.message_type is MessageType.METHOD_RETURN and reply.body:
