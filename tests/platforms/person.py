@@ -42,10 +42,10 @@ async def answer(bus, dialog, runtime):
         elif role == "toggle button" or (role == "check box" and wish == "share"):
             await switch_on(bus, node)
     wanted = ("Cancel",) if wish == "cancel" else ("Share", "Add")
-    button = next(
-        node for role, name, node in found if role == "push button" and any(word in name for word in wanted)
-    )
-    await bus.call(button, "org.a11y.atspi.Action", "DoAction", "i", 0)
+    for role, name, node in found:  # none in the window that Plasma 5 shows for a screenshot
+        if role == "push button" and any(word in name for word in wanted):
+            await bus.call(node, "org.a11y.atspi.Action", "DoAction", "i", 0)
+            return
 
 
 async def main():

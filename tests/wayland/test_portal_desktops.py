@@ -80,3 +80,18 @@ def test_plasmas_settings_are_not_opened_at_every_start(portal, connect, version
         desktop.hotkeys.watch({"stop": ["ctrl", "f12"]}, print)
         assert take_control(desktop).hotkeys.bound_key("stop") == ["ctrl", "f12"]
     assert len(portal.called("GlobalShortcuts.BindShortcuts")) == asked
+
+
+def test_plasma_5_is_not_asked_for_keys_that_it_cannot_bind(portal, connect):
+    portal.become_plasma("5.27.5")
+    desktop = connect()
+    desktop.hotkeys.watch({"stop": ["ctrl", "f12"]}, print)
+    assert take_control(desktop).hotkeys.bound_key("stop") is None
+    assert not portal.called("GlobalShortcuts.BindShortcuts")
+
+
+@pytest.mark.parametrize(("version", "several"), [("5.27.5", False), ("6.3.5", True)])
+def test_older_plasma_is_controlled_through_one_stream(portal, connect, version, several):
+    portal.become_plasma(version)
+    take_control(connect())
+    assert portal.called("ScreenCast.SelectSources")[-1][-1]["multiple"] is several

@@ -6,6 +6,7 @@ from pointsay.desktop.atspi.bus import SWITCH_ON
 from pointsay.desktop.checks import Check, attempt
 from pointsay.desktop.protocols import Backend
 from pointsay.desktop.wayland import keymap, spa
+from pointsay.desktop.wayland.hotkeys import binds_keys
 from pointsay.desktop.wayland.portal import Portal, missing
 from pointsay.desktop.wayland.seat import Seat
 from pointsay.desktop.wayland.sharing import can_remember
@@ -72,9 +73,9 @@ def _active_window(desktop: Backend) -> str:
 
 
 def _hotkeys(portal: Portal) -> str:
-    if not portal.number("GlobalShortcuts", "version"):
+    if not binds_keys(portal):
         raise DesktopError(
-            "This desktop has no GlobalShortcuts portal, so Pointsay's keys are not heard in other programs. "
+            "This desktop has no usable GlobalShortcuts portal, so Pointsay's keys are not heard in other programs. "
             "In the desktop's keyboard settings, bind keys to `pointsay stop`, `pointsay confirm` and "
             "`pointsay quick-bar`. Ending the screen sharing from the panel also stops Pointsay."
         )

@@ -98,7 +98,7 @@ class PortalHotkeys:
             for name, keys in watch.chords.items()
         ]
         try:
-            if watch.session or not self._portal.number("GlobalShortcuts", "version"):
+            if watch.session or not binds_keys(self._portal):
                 return
             watch.session = self._portal.create_session("GlobalShortcuts", stop, closed)
             known = self._restored(watch.session, stop)
@@ -140,6 +140,11 @@ class PortalHotkeys:
         for watch in self._watches:
             if "stop" in watch.chords:
                 watch.pressed("stop")
+
+
+def binds_keys(portal: Portal) -> bool:
+    """Plasma 5 has the portal in an earlier form. Asked in today's, it binds nothing and opens its settings."""
+    return bool(portal.number("GlobalShortcuts", "version")) and (portal.plasma or (6, 0)) >= (6, 0)
 
 
 def _bound(shortcuts: list[Any]) -> dict[str, Sequence[str]]:

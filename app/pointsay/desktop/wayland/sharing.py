@@ -21,6 +21,7 @@ _KEYBOARD_AND_POINTER = 3
 _MONITORS = 1
 _UNTIL_REVOKED = 2
 _REMEMBERS_FROM = {"ScreenCast": 4, "RemoteDesktop": 2}
+_PLASMA_NAMING_STREAMS = (6, 3)
 _LEFT_SHIFT = 42
 _SETTLE_SECONDS = 0.4
 
@@ -154,6 +155,10 @@ class Sharing:
         # The pointer's place is not asked for: with it, GNOME 43 loses frames and the picture goes stale.
         sources = {"types": Variant("u", _MONITORS), "multiple": Variant("b", True)}
         if kind == "RemoteDesktop":
+            # Older Plasma moves the pointer on the last of several streams, whichever is named.
+            # Asked for one, it shares all the monitors as one.
+            if (self._portal.plasma or _PLASMA_NAMING_STREAMS) < _PLASMA_NAMING_STREAMS:
+                sources["multiple"] = Variant("b", False)
             devices = Variant("u", _KEYBOARD_AND_POINTER)
             self._portal.request(
                 "RemoteDesktop.SelectDevices", "o", handle, stop=stop, types=devices, **memory
