@@ -13,17 +13,16 @@ from pathlib import Path
 
 import pointsay
 
-_BACKENDS = {"linux": ("atspi", "wayland", "x11"), "win32": ("win32",), "darwin": ("macos",)}
+_BACKENDS = {"linux": ("atspi", "linux", "wayland", "x11"), "win32": ("win32",), "darwin": ("macos",)}
 _LATE = {"linux": ("Xlib.ext.xtest", "Xlib.ext.randr"), "win32": ("xa11y",), "darwin": ("xa11y", "Quartz")}
 
 
 def modules() -> None:
-    foreign = [name for system, names in _BACKENDS.items() if system != sys.platform for name in names]
-    skipped = ("pointsay.__main__", *(f"pointsay.desktop.{name}" for name in foreign))
+    foreign = {name for system, names in _BACKENDS.items() if system != sys.platform for name in names}
     own = [module.name for module in pkgutil.walk_packages(pointsay.__path__, "pointsay.")]
     assert "pointsay.cli.do" in own
     for name in (*own, *_LATE[sys.platform]):
-        if not name.startswith(skipped):
+        if set(name.split(".")).isdisjoint({"__main__", *foreign}):
             importlib.import_module(name)
 
 
