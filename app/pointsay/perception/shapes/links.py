@@ -72,11 +72,9 @@ def _underlined_words(layout: Layout, line: Element) -> list[bool]:
         patch = crop(layout.pixels, box._replace(top=box.top - 1, bottom=rule.bottom)).astype(int)
         contrast = np.abs(patch - np.median(patch[0], axis=0)).max(axis=2)
         ink = contrast > 0.35 * contrast.max()
-        drawn, over = ink[-rule.height :].any(axis=0), ink[-rule.height - 2 : -rule.height]
-        if (
-            over.size
-            and over[:, max(rule.left - box.left, 0) : rule.right - box.left].mean(axis=1).min() < 0.3
-        ):
+        drawn = ink[-rule.height :].any(axis=0)
+        over = ink[-rule.height - 2 : -rule.height, max(rule.left - box.left, 0) : rule.right - box.left]
+        if over.size and over.mean(axis=1).min() < 0.3:
             spans = (drawn[max(w.box.left - box.left, 0) : w.box.right - box.left] for w in line.words)
             return [bool(span.sum() > 0.6 * len(span)) for span in spans]
     return [False] * len(line.words)
