@@ -1,6 +1,6 @@
 """How often `describe`, then `locate`, gives the same control, on the targets of a set of cases.
 
-Run from the repository's root: python -m resources.benchmarks.describing CASES [--readings FOLDER]
+Run from the repository's root: python -m resources.benchmarks.describing CASES KEPT
 """
 
 import argparse
@@ -19,15 +19,16 @@ from resources.ranker.readings import readings_of
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", type=Path)
-    parser.add_argument("--readings", type=Path, metavar="FOLDER", help="keep each screen's elements here")
+    parser.add_argument("kept", type=Path, help="a folder to keep each screen's elements in")
     options = parser.parse_args()
     targets = defaultdict(dict)
     for case in load_cases(options.cases)[0]:
         if case.boxes:
             targets[case.picture][Box(*map(round, case.boxes[0])).centre] = case
     outcomes = defaultdict(list)
-    for picture, tree, reading in readings_of(targets, options.readings):
-        scene, offline = load_scene(picture, elements=tree), OfflineLocator()
+    screens = ((each, *read) for each in targets for read in enumerate(readings_of(each, options.kept)))
+    for picture, tree, reading in screens:
+        scene, offline = load_scene(picture, elements=bool(tree)), OfflineLocator()
         offline.reader = SimpleNamespace(read=lambda scene, skim, reading=reading: reading)
         for point, case in targets[picture].items():
             words = describe(point, scene, offline)

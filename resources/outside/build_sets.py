@@ -2,8 +2,8 @@
 
 Run from the repository's root: python -m resources.outside.build_sets PICTURES LABELS OUT
 
-PICTURES holds a folder for each source, with its pictures in `screens`. LABELS holds SOURCE-dev.txt and
-SOURCE-test.txt. In those, "# NAME [SCALE]" starts a picture. Each line after it is a target's box, or several
+PICTURES holds a folder for each source, with its pictures in `screens`. LABELS holds SOURCE-dev*.txt and
+SOURCE-test*.txt. In those, "# NAME [SCALE]" starts a picture. Each line after it is a target's box, or several
 joined by "+", or "-" for what is absent, and then its descriptions, all parted by " | ". A description may
 start with its language ("de: "), with "theirs: " if the source's authors wrote it, or with "theirs zh: ".
 """
@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+_SOURCE = re.compile(r"[\d-]{10}|.*(?=-)")  # the day of a session, or a repository
 _TAG = re.compile(r"(?:(theirs)? ?([a-z]{2})?: )?(.*)")
 
 
@@ -39,7 +40,7 @@ def cases_in(labels: Path, pictures: Path) -> Iterator[tuple[Path, dict[str, Any
                     picture,
                     {
                         "img_filename": f"screens/{picture.name}",
-                        "application": name,
+                        "application": _SOURCE.match(name)[0],
                         "instruction": words,
                         "kind": f"{language or 'en'} {'theirs' if theirs else 'model' if boxes else 'absent'}",
                         "bbox": boxes[0] if boxes else None,
@@ -56,8 +57,8 @@ def main() -> None:
     for part in ("dev", "test"):
         folder, lines = options.out / part, []
         (folder / "screens").mkdir(parents=True, exist_ok=True)
-        for labels in sorted(options.labels.glob(f"*-{part}.txt")):
-            source = labels.stem.removesuffix(f"-{part}")
+        for labels in sorted(options.labels.glob(f"*-{part}*.txt")):
+            source = labels.stem.partition("-")[0]
             for picture, case in cases_in(labels, options.pictures / source / "screens"):
                 if not (folder / "screens" / picture.name).exists():
                     shutil.copyfile(picture, folder / "screens" / picture.name)

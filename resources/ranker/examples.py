@@ -1,72 +1,96 @@
-"""Cases turned into what the fit needs: the features of the likely elements, and which of them are right."""
+"""Cases turned into what training needs: the network's inputs for the likely rows, and which of those are right."""
 
+import pickle
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from pointsay.evaluation.case_set import Case, load_cases
+from pointsay.evaluation.case_set import Case
 from pointsay.grounding.offline.candidates import aim
 from pointsay.grounding.offline.features.evidence import Evidence
-from pointsay.grounding.offline.ranking import eligible
+from pointsay.grounding.offline.features.query import Query, prepare
+from pointsay.grounding.offline.network import RULED_OUT, Inputs, trained
 from pointsay.grounding.offline.screen.cell_addresses import cell_at_address
-from pointsay.grounding.offline.weights import fitted, tabulate
-from resources.ranker.priors import PRIORS
+from pointsay.grounding.offline.screen.index import ScreenIndex
+from pointsay.perception.elements import Reading
+from resources.ranker.exemplars import Gathered
+from resources.ranker.readings import by_picture, readings_of
 
-RESOURCES = Path(__file__).parents[1]
-NAMES = list(PRIORS)
-PRIOR = np.array(list(PRIORS.values()), np.float32)
 # The rows of an example: the likeliest, and a sample that stands for the rest.
-LIKELY, SAMPLED = 26, 14
-
-
-def training_sets() -> dict[str, list[Case]]:
-    """Everything that may be fitted on. The held-out set is not among them."""
-    sets = {name: load_cases(RESOURCES / name / "cases.jsonl")[0] for name in ("corpus", "devset")}
-    return {**sets, "wordings": load_cases(RESOURCES / "ranker/wordings.jsonl", RESOURCES)[0]}
+LIKELY, SAMPLED = 20, 12
+ROWS = LIKELY + SAMPLED
 
 
 @dataclass(frozen=True)
 class Example:
-    table: np.ndarray  # rows x features, padded with zeros
-    offset: np.ndarray  # the log of the number of elements that each row stands for
-    answers: np.ndarray  # answers x rows: the rows of each thing that is right; none for an absent target
+    application: str
+    names: tuple[str, ...]  # of the rows' features
+    inputs: (
+        Inputs  # with one way, and an element for each row. An offset is the log of how many it stands for
+    )
+    answers: np.ndarray  # the rows that are right; none for an absent target
+    is_ambiguous: bool  # then each answer is as good as the next
 
 
-def example(case: Case, readings: list[Evidence]) -> Example | None:
-    """A target that was not seen counts as absent. None for a cell's address, which needs no weights."""
-    index = readings[0].index
-    rows = [(each, number) for each in readings for number in np.flatnonzero(eligible(each))]
-    if not rows or cell_at_address(readings[0].description, index):
+def queries_of(cases: list[Case], reading: Reading, gathered: Gathered) -> list[tuple[Case, Query]]:
+    """Of one screen, with no exemplars of its own program."""
+    index = ScreenIndex(reading)
+    if not index.count:
+        return []
+    prepare(index, gathered.without(cases[0].application))
+    return [(case, Query(case.instruction, index)) for case in cases]
+
+
+def examples_of(cases: Iterable[Case], gathered: Gathered, kept: Path) -> Iterator[Example]:
+    """They are kept in a folder. Empty `kept/examples` whenever the features or the cases change."""
+    (kept / "examples").mkdir(parents=True, exist_ok=True)
+    for picture, its_cases in by_picture(cases).items():
+        file = kept / "examples" / f"{picture.stem}.{len(its_cases)}.pickle"
+        if not file.exists():
+            readings = readings_of(picture, kept)
+            made = [example(*pair) for each in readings for pair in queries_of(its_cases, each, gathered)]
+            file.write_bytes(pickle.dumps([each for each in made if each]))
+        yield from pickle.loads(file.read_bytes())
+
+
+def example(case: Case, query: Query) -> Example | None:
+    """A target that was not seen counts as absent. None for a cell's address, which needs no network."""
+    if cell_at_address(query.ways[0].description, query.index):
         return None
-    table = np.concatenate([tabulate(e.features, NAMES, index.count).T[eligible(e)] for e in readings])
+    names = tuple(sorted({name for way in query.ways for name in way.features}))
+    inputs, count = query.inputs(names), query.index.count
+    right = np.zeros((len(query.ways), count), bool)
     things = [case] if case.boxes else [replace(case, boxes=(box,)) for box in case.rivals]
-    answers = np.array([[_hits(thing, *row) for row in rows] for thing in things], bool).reshape(
-        -1, len(rows)
-    )
-    answers = answers[answers.any(axis=1)]
-    # The last fit has a say in which rows are likely, as they are the ones that it has to learn from.
-    last = fitted()
-    by_last = [last.scores(tabulate(e.features, last.names, index.count))[eligible(e)] for e in readings]
-    score = table @ PRIOR + 2 * np.concatenate(by_last)
-    for answer in answers:
-        score[np.where(answer, score, -np.inf).argmax()] += 1000
-    order = np.argsort(-score)
+    for thing in things:
+        for number in _touching(thing, query.index):
+            right[:, number] |= [_hits(thing, way, number) for way in query.ways]
+    right = (right & (inputs.offsets == 0)).ravel()
+    # The last network has a say in which rows are likely, as they are the ones that the next has to learn from.
+    score = trained().scores(query.inputs(trained().names)).ravel()
+    score[np.argsort(-np.where(right, score, -np.inf))[: min(right.sum(), 6)]] += 1000
+    order = np.argsort(-score)[: np.count_nonzero(inputs.offsets == 0)]
     rest = order[LIKELY:]
-    sample = np.random.default_rng(len(case.instruction)).permutation(rest)[:SAMPLED]
-    kept = np.concatenate([order[:LIKELY], sample])
-    offset = np.where(np.arange(len(kept)) < LIKELY, 0, np.log(max(len(rest) / SAMPLED, 1)))
-    padding = (0, LIKELY + SAMPLED - len(kept))
-    return Example(
-        np.pad(table[kept], (padding, (0, 0))),
-        np.pad(offset, padding, constant_values=-np.inf),
-        np.pad(answers[:, kept], ((0, 0), padding)),
+    rows = np.concatenate(
+        [order[:LIKELY], np.random.default_rng(len(case.instruction)).permutation(rest)[:SAMPLED]]
     )
+    offsets = np.full(ROWS, RULED_OUT, np.float32)
+    offsets[: len(rows)] = np.where(np.arange(len(rows)) < LIKELY, 0, np.log(max(len(rest) / SAMPLED, 1)))
+    rows = np.pad(rows, (0, ROWS - len(rows)))
+    table = inputs.rows.reshape(-1, len(names))[None, rows]
+    parts = (inputs.words, inputs.pairs[rows % count], inputs.elements[rows % count], table, offsets[None])
+    answers = right[rows] & (offsets >= 0)
+    return Example(
+        case.application, names, Inputs(*(e.astype(np.float16) for e in parts)), answers, len(things) > 1
+    )
+
+
+def _touching(case: Case, index: ScreenIndex) -> np.ndarray:
+    left, top, right, bottom = (np.array(case.boxes) / index.unit).T[..., None]
+    touches = (index.left <= right) & (index.right >= left) & (index.top <= bottom) & (index.bottom >= top)
+    return np.flatnonzero(touches.any(axis=0))
 
 
 def _hits(case: Case, evidence: Evidence, number: int) -> bool:
-    box = evidence.index.elements[number].box
-    touches = any(
-        box.left <= r and box.right >= x and box.top <= b and box.bottom >= y for x, y, r, b in case.boxes
-    )
-    return touches and case.is_hit_by(aim(number, evidence)[1])
+    return case.is_hit_by(aim(number, evidence)[1])

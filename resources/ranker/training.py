@@ -1,51 +1,62 @@
-"""Fitting the weights: the likelihood of the right answers, with a pull towards the priors."""
+"""Training the ranker on examples, and calibrating its confidence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from random import Random
 
 import numpy as np
+import torch
+from torch import Tensor
 
-from pointsay.grounding.offline.weights import Weights
-from resources.ranker.examples import NAMES, PRIOR, Example
+from resources.ranker.examples import ROWS, Example
+from resources.ranker.model import Ranker, Sizes
 
-UNITS = 24
-STEPS = 240
-BATCHES = 6
-RATE = 0.04
-PULL = 1.5  # towards the priors: 1 / variance
-HIDDEN_PULL = 11.0  # towards zero
+BATCH = 96
+DECAY = 0.1
+SLIP = 0.003  # the share of labels taken to be beyond any network, so that these do not bend it
 CALIBRATION_PULL = 10.0
-SLIP = 0.005  # the share of labels taken to be beyond any weights, so that these do not bend the fit
+_RUN = 30 * BATCH  # examples that are sorted by length together, so that a batch has little padding
 
 
-def train(examples: Sequence[Example]) -> Weights:
-    """The weights for scores. They are not calibrated yet."""
-    random = np.random.default_rng(0)
-    order = random.permutation(len(examples))
-    batches = [_Batch([examples[each] for each in order[start::BATCHES]]) for start in range(BATCHES)]
-    values = [
-        PRIOR.copy(),
-        random.normal(0, 0.1, (UNITS, len(NAMES))).astype(np.float32),
-        random.normal(0, 0.1, UNITS).astype(np.float32),
-    ]
-    means, squares = [[np.zeros_like(each) for each in values] for _ in range(2)]
-    for step in range(1, STEPS + 1):
-        direct, hidden, output = values
-        batch = batches[step % BATCHES]
-        table = batch.table
-        active = np.maximum(table @ hidden.T, 0)
-        error = BATCHES * batch.error(table @ direct + active @ output)
-        slopes = [
-            error @ table + PULL * (direct - PRIOR),
-            (error[:, None] * (active > 0) * output).T @ table + HIDDEN_PULL * hidden,
-            error @ active + HIDDEN_PULL * output,
-        ]
-        for value, slope, mean, square in zip(values, slopes, means, squares, strict=True):  # Adam
-            mean += 0.1 * (slope - mean)
-            square += 0.01 * (slope**2 - square)
-            rate = RATE * min(1, 2 * (1 - step / STEPS)) * np.sqrt(1 - 0.99**step) / (1 - 0.9**step)
-            value -= rate * mean / (np.sqrt(square) + 1e-6)
-        direct[(direct * PRIOR < 0) & (np.abs(PRIOR) >= 1)] = 0
-    return Weights(NAMES, *values, calibration=np.zeros(0))
+def new_ranker(example: Example, names: Sequence[str], design: str, seed: int) -> Ranker:
+    torch.manual_seed(seed)
+    return Ranker(Sizes(*(each.shape[-1] for each in example.inputs[:3]), len(names)), design)
+
+
+def train(
+    ranker: Ranker, examples: Sequence[Example], names: Sequence[str], rate: float, seed: int
+) -> Ranker:
+    """One pass. To learn more from an example, give it several times."""
+    # Muon learns the wide layers in far fewer steps than Adam does.
+    wide = {each for each in ranker.parameters() if each.ndim == 2 and min(each.shape) > 16}
+    muon, adam = ([e for e in ranker.parameters() if (e in wide) == is_wide] for is_wide in (True, False))
+    optimisers = (
+        torch.optim.Muon(muon, rate, DECAY, momentum=0.9, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(adam, rate, weight_decay=DECAY, fused=True),
+    )
+    shuffled = Random(seed).sample(examples, len(examples))
+    steps = len(examples) / BATCH
+    for step, batch in enumerate(_batches(shuffled, Random(seed))):
+        alone, final = (_losses(each, batch) for each in ranker.train()(*_inputs(batch, names)))
+        ranker.zero_grad()
+        (final + 0.3 * alone).mean().backward()
+        torch.nn.utils.clip_grad_norm_(ranker.parameters(), 2)
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = rate * max(min((step + 1) / 30, 1 - step / steps), 0)
+            optimiser.step()
+    return ranker
+
+
+@torch.no_grad()
+def measure(ranker: Ranker, examples: Sequence[Example], names: Sequence[str]) -> tuple[float, float]:
+    """How often the best row is right where one is, and the mean loss."""
+    firsts, losses = [], []
+    for batch in _batches(examples, Random(0)):
+        inputs = _inputs(batch, names)
+        scores = ranker.eval()(*inputs)[1]
+        losses += _losses(scores, batch).tolist()
+        best = (scores - inputs[-1].clamp(min=0))[:, 0].argmax(1)
+        firsts += [each.answers[row] for each, row in zip(batch, best, strict=True) if each.answers.any()]
+    return float(np.mean(firsts)), float(np.mean(losses))
 
 
 def calibrate(signs: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -59,27 +70,31 @@ def calibrate(signs: np.ndarray, right: np.ndarray) -> np.ndarray:
     return weights
 
 
-class _Batch:
-    def __init__(self, examples: Sequence[Example]) -> None:
-        self.table = np.concatenate([each.table for each in examples])
-        self._offset = np.array([each.offset for each in examples])
-        # Each answer's example, its rows with "nothing" as one more, and its share of that example.
-        owner, answers, share = [], [], []
-        for number, each in enumerate(examples):
-            rows = [[*answer, False] for answer in each.answers] or [[False] * len(each.offset) + [True]]
-            owner += [number] * len(rows)
-            answers += rows
-            share += [1 / len(rows)] * len(rows)
-        self._owner, self._answers, self._share = np.array(owner), np.array(answers), np.array(share)
+def _batches(examples: Sequence[Example], random: Random) -> Iterator[Sequence[Example]]:
+    for start in range(0, len(examples), _RUN):
+        run = sorted(examples[start : start + _RUN], key=lambda each: len(each.inputs.words))
+        batches = [run[first : first + BATCH] for first in range(0, len(run), BATCH)]
+        yield from random.sample(batches, len(batches))
 
-    def error(self, scores: np.ndarray) -> np.ndarray:
-        """The slope of the loss by each score."""
-        scores = np.pad(scores.reshape(self._offset.shape) + self._offset, ((0, 0), (0, 1)))
-        chances = np.exp(scores - scores.max(axis=1, keepdims=True))
-        chances = (chances / chances.sum(axis=1, keepdims=True))[self._owner]
-        right = (chances * self._answers).sum(axis=1, keepdims=True)
-        error = np.zeros_like(scores)
-        np.add.at(
-            error, self._owner, self._share[:, None] * chances * (right - self._answers) / (right + SLIP)
-        )
-        return error[:, :-1].ravel().astype(np.float32)
+
+def _inputs(batch: Sequence[Example], names: Sequence[str]) -> list[Tensor]:
+    first, length = batch[0].inputs, max(len(each.inputs.words) for each in batch)
+    words = np.zeros((len(batch), length, first.words.shape[-1]), np.float16)
+    pairs = np.zeros((len(batch), ROWS, length, first.pairs.shape[-1]), np.float16)
+    rows = np.zeros((len(batch), 1, ROWS, len(names) + 1), np.float16)  # the last is for features not in use
+    columns = {name: column for column, name in enumerate(names)}
+    for number, each in enumerate(batch):
+        said = len(each.inputs.words)
+        words[number, :said], pairs[number, :, :said] = each.inputs.words, each.inputs.pairs
+        rows[number][..., [columns.get(name, -1) for name in each.names]] = each.inputs.rows
+    elements, offsets = (np.stack([each.inputs[part] for each in batch]) for part in (2, 4))
+    return [torch.from_numpy(each).float() for each in (words, pairs, elements, rows[..., :-1], offsets)]
+
+
+def _losses(scores: Tensor, batch: Sequence[Example]) -> Tensor:
+    """Any right row will do, and "not there" is one more row. Equals have to share their chance."""
+    chances = torch.nn.functional.pad(scores[:, 0], (0, 1)).softmax(1)
+    answers = torch.from_numpy(np.array([np.append(each.answers, not each.answers.any()) for each in batch]))
+    any_one = -((chances * answers).sum(1) + SLIP).log()
+    each_one = -((chances + SLIP).log() * answers).sum(1) / answers.sum(1) - answers.sum(1).log()
+    return torch.where(torch.tensor([each.is_ambiguous for each in batch]), (any_one + each_one) / 2, any_one)

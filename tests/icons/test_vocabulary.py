@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,8 +7,8 @@ from pointsay.perception.icons.concepts import DATA
 from resources.icon_model.labels import common_concepts
 
 
-def fit(phrase, label, alike=None):
-    return vocabulary().affinity(phrase, alike)[vocabulary().labels.index(label)]
+def fit(phrase, label):
+    return vocabulary().affinity(phrase)[vocabulary().labels.index(label)]
 
 
 @pytest.mark.parametrize(
@@ -59,12 +58,6 @@ def test_a_fuller_match_outranks_a_partial_one():
 
 def test_words_that_name_no_icon_fit_nothing():
     assert not vocabulary().affinity("quarterly zygote").any()
-
-
-def test_a_like_meaning_adds_wording_that_the_vocabulary_lacks():
-    alike = np.array([phrase == "delete" for phrase in vocabulary().phrases], np.float32)
-    assert fit("obliterate", "trash can") == 0
-    assert fit("obliterate", "trash can", alike) > 0.8
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)

@@ -8,6 +8,7 @@ import numpy as np
 from pointsay.grounding.offline.candidates import label_of
 from pointsay.grounding.offline.features.evidence import Evidence
 from pointsay.grounding.offline.parsing import nouns
+from pointsay.grounding.offline.parsing.description import NOWHERE
 from pointsay.grounding.offline.screen.index import Scores, is_worded
 from pointsay.grounding.offline.words.text import words_of
 from pointsay.perception.elements import Element, Role, State
@@ -34,7 +35,8 @@ class Choice:
 def choices_of(ways: Sequence[Evidence], scores: Scores) -> tuple[list[Choice], float]:
     """The likeliest things, best first, and the chance that what is meant is not there.
 
-    `scores` is ways x elements. Elements that are one thing to a person pool their chances.
+    `scores` is ways x elements. Elements that are one thing to a person pool their chances, and twins that
+    the words cannot tell apart share theirs evenly.
     """
     ceiling = max(scores.max(), 0)
     odds, absent = np.exp(scores - ceiling).sum(axis=0), np.exp(-ceiling)
@@ -49,6 +51,11 @@ def choices_of(ways: Sequence[Evidence], scores: Scores) -> tuple[list[Choice], 
         same.chance += choice.chance
         if _stands_for(same, choice):
             same.number, same.evidence = choice.number, choice.evidence
+    best = max(choices, key=lambda each: each.chance)
+    twins = [each for each in choices if each is best or _share_needed(best, each) == 0]
+    shared = sum(each.chance for each in twins) / len(twins)
+    for each in twins:
+        each.chance = shared
     return sorted(choices, key=lambda each: -each.chance), float(absent / (odds.sum() + absent))
 
 
@@ -91,6 +98,14 @@ def _is_written(element: Element) -> bool:
     return is_worded(element) or bool(element.label or element.placeholder)
 
 
+def _cannot_choose(best: Choice, twin: Choice) -> bool:
+    """Only their label was said, and they are alike. Where such things usually lie is then no reason."""
+    a, b, said = best.element, twin.element, best.evidence.description
+    places = said.links or said.purpose or said.target.ordinal or said.target.place != NOWHERE
+    alike = a.role is b.role and a.states == b.states and a.window is b.window
+    return bool(alike and not places and best.evidence.match.recall[best.number] > 0.9)
+
+
 def _share_needed(best: Choice, other: Choice) -> float:
     a, b = best.element, other.element
     evidence, both = best.evidence, [best.number, other.number]
@@ -101,7 +116,9 @@ def _share_needed(best: Choice, other: Choice) -> float:
         return _RIVAL_SHARE
     if words_of(label_of(a)) == words_of(label_of(b)):
         controls = not {a.role, b.role} & {Role.TEXT, Role.HEADER}
-        return _TWIN_SHARE if _is_written(a) and (controls or a.role is b.role is Role.TEXT) else _ALIKE_SHARE
+        if not (_is_written(a) and (controls or a.role is b.role is Role.TEXT)):
+            return _ALIKE_SHARE
+        return 0.0 if _cannot_choose(best, other) else _TWIN_SHARE
     precision, kind = evidence.match.precision[both], evidence.index.names.kind[evidence.match.name[both]]
     as_full = np.ptp(precision) < 0.25 and (precision.min() > 0.95 or precision.max() < 0.95)
     return _ALIKE_SHARE if a.role is b.role and as_full and kind[0] == kind[1] else _RIVAL_SHARE

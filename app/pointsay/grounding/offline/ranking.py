@@ -7,13 +7,10 @@ import numpy as np
 
 from pointsay.grounding.offline.candidates import candidate, is_translated
 from pointsay.grounding.offline.choices import Choice, choices_of, equals_of
-from pointsay.grounding.offline.features.evidence import Evidence
-from pointsay.grounding.offline.parsing.description import Interpretation
-from pointsay.grounding.offline.parsing.parser import parse
+from pointsay.grounding.offline.features.query import Query
+from pointsay.grounding.offline.network import Network, tabulate, trained
 from pointsay.grounding.offline.screen.cell_addresses import cell_at_address
-from pointsay.grounding.offline.screen.index import Mask, Scores, ScreenIndex
-from pointsay.grounding.offline.translation.descriptions import translate
-from pointsay.grounding.offline.weights import Weights, fitted, tabulate
+from pointsay.grounding.offline.screen.index import Scores, ScreenIndex
 from pointsay.grounding.offline.words.text import unread_script
 from pointsay.grounding.result import Result, Status
 
@@ -21,32 +18,31 @@ MAX_CANDIDATES = 9
 FOUND = 0.6  # the least chance of being right at which a point is given
 PRESENT = 0.65  # the least chance of its being among the first few at which those are offered
 _NEAR_MISS = 3.0  # taken from the score of what is known to be some other thing, so that it hides nothing
+_SOLE_FIT = (
+    1.5  # added for the one thing that fits a nameless description, so that habits of place yield to it
+)
 SIGNS = (
     "head_literal",
     "whole_name",
     "weakest_word",
     "unnamed",
-    "bare",
     "goal",
     "errand",
     "length",
     "has_ordinal",
     "has_place",
     "has_relation",
-    "guessed_text",
-    "input",
     "meets_alone",
     "glyph",
     "wrong_guessed_role",
     "replaced",
-    "label_not_written",
     "wordy",
 )
 """The best choice's features that, with its lead over the rest, say how far to trust it."""
 
 
 def rank(description: str, index: ScreenIndex) -> Result:
-    result = judge(gather(description, index), fitted()) if index.count else Result("not_found")
+    result = judge(Query(description, index), trained()) if index.count else Result("not_found")
     if result.status != "found" and not index.from_tree.any() and (script := unread_script(description)):
         note = (
             f"{script} text cannot be read from pixels, and this program does not report its controls. "
@@ -56,49 +52,23 @@ def rank(description: str, index: ScreenIndex) -> Result:
     return result
 
 
-def gather(description: str, index: ScreenIndex) -> list[Evidence]:
-    """The evidence for each way of taking the description."""
-    translation = translate(description, index.names.labels)
-    ways = parse(translation.text if translation else description, index.names.labels)
-    if translation:
-        ways = [
-            replace(way, english=translation.text, translated=translation.names_translated) for way in ways
-        ]
-    return [Evidence(way, index) for way in ways]
-
-
-def eligible(evidence: Evidence) -> Mask:
-    """Taking words as a label is fair only to an element that has such a label."""
-    description, found = evidence.description, evidence.match
-    if description.interpretation is Interpretation.WORDED:
-        return np.asarray(
-            found.literal[[term.quoted for term in description.terms]].max(axis=0, initial=0) > 0.8
-        )
-    if description.interpretation not in (Interpretation.LITERAL, Interpretation.MENTIONED):
-        return np.ones(evidence.index.count, bool)
-    named = [row for row, term in enumerate(description.target.terms) if term.weight]
-    has_all: Mask = found.literal[named].min(axis=0, initial=1) > 0.6
-    return has_all & (found.recall > 0.6) if description.interpretation is Interpretation.LITERAL else has_all
-
-
-def weigh(ways: Sequence[Evidence], weights: Weights) -> tuple[list[Choice], Scores]:
+def weigh(query: Query, network: Network) -> tuple[list[Choice], Scores]:
     """The likeliest things, and the signs of whether the first of them is right."""
-    count = ways[0].index.count
-    scores = np.array([weights.scores(tabulate(each.features, weights.names, count)) for each in ways])
-    scores -= _NEAR_MISS * np.array([each.lacks_exact for each in ways])
-    allowed = np.array([eligible(each) for each in ways])
-    choices, absent = choices_of(ways, np.where(allowed, scores, -np.inf))
+    scores = network.scores(query.inputs(network.names))
+    scores -= _NEAR_MISS * np.array([each.lacks_exact for each in query.ways])
+    scores += _SOLE_FIT * np.array([each.fits_alone for each in query.ways])
+    choices, absent = choices_of(query.ways, scores)
     best, second = choices[0], choices[1].chance if len(choices) > 1 else 0.0
     leads = np.log((best.chance + 1e-3) / (np.array([1 - best.chance, second, absent]) + 3e-3))
-    features = tabulate(best.evidence.features, SIGNS, count)[:, best.number]
+    features = tabulate(best.evidence.features, SIGNS, query.index.count)[:, best.number]
     return choices, np.concatenate([[1], leads, features])
 
 
-def judge(ways: Sequence[Evidence], weights: Weights) -> Result:
-    if cell := cell_at_address(ways[0].description, ways[0].index):
+def judge(query: Query, network: Network) -> Result:
+    if cell := cell_at_address(query.ways[0].description, query.index):
         return Result("found", (cell,))
-    choices, signs = weigh(ways, weights)
-    best, trust = choices[0], weights.trust(signs)
+    choices, signs = weigh(query, network)
+    best, trust = choices[0], network.trust(signs)
     status = _status(choices, trust)
     if status == "found":  # the others share what is left
         scale = min((1 - trust) / max(1 - best.chance, 1e-6), 1)
@@ -116,7 +86,7 @@ def judge(ways: Sequence[Evidence], weights: Weights) -> Result:
 
 def _status(choices: Sequence[Choice], trust: float) -> Status:
     best, *others = choices
-    if best.evidence.lacks_exact[best.number]:
+    if best.evidence.lacks_exact[best.number] or best.evidence.description.is_blank:
         return "not_found"
     equals = equals_of(best, others)
     if equals and best.chance + sum(each.chance for each in equals) >= PRESENT:

@@ -21,9 +21,6 @@ TEXT, JUNK = "text", "junk"
 _OBJECT_WEIGHT = 0.3
 _TYPO_DISCOUNT = 0.85
 _SURE_ENOUGH = 0.4  # to show a label to a person
-# Unrelated phrases are less alike than the first figure, synonyms reach the second.
-_UNRELATED, _SYNONYM = 0.45, 0.85
-_RIVAL_GAP = 0.08  # a phrase this much less alike than the nearest one counts about a third as much
 
 
 class Vocabulary:
@@ -33,13 +30,9 @@ class Vocabulary:
         """Each concept's label, with its phrases and how well they fit it, from 0 to 1."""
         self.labels = tuple(concepts)
         self.phrases = tuple(sorted({phrase for phrases in concepts.values() for phrase in phrases}))
-        self._concepts = list(concepts.values())
+        self.concepts = list(concepts.values())
         self._numbers = {label: number for number, label in enumerate(self.labels)}
-        places = {phrase: place for place, phrase in enumerate(self.phrases)}
-        pairs = [(n, phrase, fit) for n, own in enumerate(self._concepts) for phrase, fit in own.items()]
-        self._pair_concepts = np.array([number for number, _, _ in pairs])
-        self._pair_phrases = np.array([places[phrase] for _, phrase, _ in pairs])
-        self._pair_fits = np.array([fit for _, _, fit in pairs], np.float32)
+        pairs = [(n, phrase, fit) for n, own in enumerate(self.concepts) for phrase, fit in own.items()]
         self._by_word: dict[str, list[tuple[int, frozenset[str], float]]] = defaultdict(list)
         for number, phrase, fit in pairs:
             words = key_words(phrase)
@@ -57,20 +50,12 @@ class Vocabulary:
     def label(self, row: Weights) -> str:
         """What it looks like, such as "gear", or nothing when that is unsure."""
         best = int(row.argmax())
-        return self.labels[best] if row[best] >= _SURE_ENOUGH and self._concepts[best] else ""
+        return self.labels[best] if row[best] >= _SURE_ENOUGH and self.concepts[best] else ""
 
-    def affinity(self, phrase: str, alike: NDArray[np.float32] | None = None) -> Weights:
-        """How well a phrase names each concept, by look or by function, from 0 to 1.
-
-        `alike`, the cosine of its meaning with that of each of `phrases`, adds wording that the vocabulary lacks.
-        """
+    def affinity(self, phrase: str) -> Weights:
+        """How well a phrase names each concept, by look or by function, from 0 to 1."""
         # "Open file" names an icon as it stands; "open settings" does better without its verb.
-        literal = max(self._literal(phrase), self._literal(without_errand(phrase)), key=np.ndarray.max)
-        if alike is None:
-            return literal
-        # Opposites are alike in meaning, so these yield to words that were recognised.
-        scores: Weights = np.maximum(literal, self._paraphrased(alike) * (0.9 - 0.6 * literal.max()))
-        return scores
+        return max(self._literal(phrase), self._literal(without_errand(phrase)), key=np.ndarray.max)
 
     def _literal(self, phrase: str) -> Weights:
         said = key_words(phrase)
@@ -97,13 +82,6 @@ class Vocabulary:
         slips = 1 if len(word) < 9 else 2
         near = process.extractOne(word, self._long_words, scorer=OSA.distance, score_cutoff=slips)
         return near[0] if near and near[0][0] == word[0] else word
-
-    def _paraphrased(self, alike: NDArray[np.float32]) -> Weights:
-        closeness = np.clip((alike - _UNRELATED) / (_SYNONYM - _UNRELATED), 0, 1)
-        closeness *= np.exp((alike - alike.max()) / _RIVAL_GAP)
-        scores = np.zeros(len(self.labels), np.float32)
-        np.maximum.at(scores, self._pair_concepts, closeness[self._pair_phrases] * self._pair_fits)
-        return scores
 
 
 def _weight(words: frozenset[str]) -> float:

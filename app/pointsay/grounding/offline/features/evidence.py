@@ -7,13 +7,12 @@ import numpy as np
 from pointsay.grounding.offline.features.gaps import gap_features, near_misses
 from pointsay.grounding.offline.features.kinds import kind_features
 from pointsay.grounding.offline.features.names import name_features
-from pointsay.grounding.offline.features.priors import prior_features
 from pointsay.grounding.offline.features.semantic import glyph_features, meaning_features
 from pointsay.grounding.offline.features.spatial import SpatialFeatures
 from pointsay.grounding.offline.matching.coverage import Coverage
 from pointsay.grounding.offline.matching.word_match import share
 from pointsay.grounding.offline.parsing.description import Description
-from pointsay.grounding.offline.screen.index import Features, Scores, ScreenIndex
+from pointsay.grounding.offline.screen.index import Features, Mask, Scores, ScreenIndex
 
 _LOOKS = ("wrong_role", "wrong_guessed_role", "wrong_colour", "wrong_state", "wrong_size")
 
@@ -29,7 +28,11 @@ class Evidence(Coverage):
         self.spatial = SpatialFeatures(description, index, quality, in_tail, by_tail)
         self.features: Features = {
             "exact_missing": self.lacks_exact,
-            **prior_features(description, index),
+            f"{description.interpretation.value}_interpretation": 1.0,
+            "goal": float(description.goal),
+            "errand": float(bool(description.verb)),
+            "wordy": float(description.wordy),
+            **{f"cue_{cue}": 1.0 for cue in description.cues},
             **name_features(self),
             **gap_features(self),
             **meaning_features(self),
@@ -37,6 +40,14 @@ class Evidence(Coverage):
             **kind,
             **self.spatial.features,
         }
+
+    @property
+    def fits_alone(self) -> Mask:
+        """The only element of which all that was said is true, where no name was: "the third icon"."""
+        fits = np.zeros(self.index.count, bool)
+        if not self.description.target.named:
+            fits |= self.features["meets_all"] > 0.97
+        return fits & (fits.sum() == 1)
 
     @cached_property
     def fulfilment(self) -> Scores:

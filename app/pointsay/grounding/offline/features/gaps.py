@@ -4,13 +4,10 @@ import numpy as np
 
 from pointsay.grounding.offline.matching.coverage import Coverage
 from pointsay.grounding.offline.matching.looks import colour_fit
-from pointsay.grounding.offline.matching.word_match import INFLECTED, share, worst
-from pointsay.grounding.offline.parsing import nouns
-from pointsay.grounding.offline.parsing.description import Interpretation
-from pointsay.grounding.offline.parsing.grammar import COMMANDS, LIGHT, PARTICLES, is_participle
+from pointsay.grounding.offline.matching.word_match import INFLECTED, worst
+from pointsay.grounding.offline.parsing.grammar import PARTICLES, is_participle
 from pointsay.grounding.offline.screen.index import Features, Mask, Scores
 from pointsay.grounding.offline.words.text import has_digit
-from pointsay.grounding.offline.words.thesaurus import thesaurus
 from pointsay.perception.elements import Role
 
 
@@ -26,10 +23,7 @@ def gap_features(cover: Coverage) -> Features:
     not_own = _lack(cover.own)
     exact = np.array([term.exact for term in terms], bool)
     proper = np.array([term.proper for term in terms], bool)
-    # Words that are not the common coin of software name somebody's content: a customer, a song.
-    content = np.array([not (term.word in LIGHT or thesaurus().knows(term.word)) for term in terms], bool)
     on_screen = found.literal.max(axis=1, initial=0) > 0.7
-    label_like = not (description.goal or description.verb)
     word_missing, word_not_own = worst(missing, head), worst(not_own, head)
     features["exact_not_own"] = worst(not_own, head * exact)
     features["proper_missing"] = worst(missing, head * proper)
@@ -40,30 +34,13 @@ def gap_features(cover: Coverage) -> Features:
     features["purpose_number_missing"] = worst(missing, serial) * (cover.index.copies > 1)
     features["purpose_quoted_missing"] = worst(not_own, cover.purpose * [term.quoted for term in terms])
     features["purpose_proper_missing"] = worst(missing, cover.purpose * proper)
-    features["content_missing"] = worst(missing, said * content)
-    commands = np.array([term.word in COMMANDS for term in terms], bool) & (cover.weights > 0)
-    features["command_not_own"] = worst(not_own, commands * (description.verb in COMMANDS))
     features["word_missing"] = word_missing
-    features["label_word_missing"] = word_missing * label_like
-    features["label_word_not_own"] = word_not_own * label_like
     features["words_missing"] = np.minimum(said @ missing, 4) / 4
     features["missing_but_elsewhere"] = worst(missing, said * on_screen)
-    features["copy_word_missing"] = worst(missing, said) * (cover.index.copies > 1)
-    features["object_missing"] = worst(missing, cover.tail) * (
-        description.interpretation is Interpretation.COMMAND
-    )
     # "Oven manual" is not "Boiler manual": each has a word that the other lacks.
     surplus = np.minimum((1 - found.precision) * 2.5, 1) * (found.recall > 0.2)
     features["substituted"] = word_not_own * surplus
-    features["label_substituted"] = word_not_own * surplus * label_like
     features["replaced"] = found.replaced
-    unwritten = share(cover.own - found.literal, head)
-    features["titled_not_written"] = description.titled * unwritten * cover.index.worded
-    features["titled_glyph"] = description.titled * unwritten * ~cover.index.worded
-    features["titled_missing"] = description.titled * word_missing
-    features["label_not_written"] = label_like * unwritten * cover.index.worded
-    features["written_kind_not_written"] = (description.target.noun in nouns.WRITTEN) * unwritten
-    features["label_tail_missing"] = label_like * worst(missing, cover.tail)
     features["length"] = min(float(cover.weights.sum()), 6) / 6
     return features
 

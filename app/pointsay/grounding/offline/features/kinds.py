@@ -3,15 +3,13 @@
 import numpy as np
 
 from pointsay.grounding.offline.matching import looks
-from pointsay.grounding.offline.matching.areas import area_fit
 from pointsay.grounding.offline.matching.coverage import Coverage
 from pointsay.grounding.offline.matching.word_match import share
 from pointsay.grounding.offline.parsing import nouns
 from pointsay.grounding.offline.screen.index import Features, Scores
-from pointsay.perception.elements import INPUTS, TOGGLES, Role
+from pointsay.perception.elements import Role
 
 _LISTED = (nouns.THING, nouns.ITEM, nouns.ROW)
-_ENTERED = (nouns.FIELD, nouns.BOX, nouns.DROPDOWN, nouns.SLIDER)
 
 
 def kind_features(cover: Coverage) -> tuple[Features, Scores]:
@@ -28,34 +26,27 @@ def kind_features(cover: Coverage) -> tuple[Features, Scores]:
     features["wrong_role"] = (1 - role) * index.from_tree * (not vague)
     features["wrong_guessed_role"] = (1 - role) * ~index.from_tree * (not vague)
     features["wrong_vague_role"] = (1 - role) * vague
-    features["wrong_role_unnamed"] = (1 - role) * (not named)
-    features["impossible_role"] = (role < 0.25) * (not vague)
-    features["impossible_vague_role"] = index.has_role(*INPUTS, *TOGGLES) * (role < 0.25) * vague
-    features["label_for_input"] = (target.noun in _ENTERED) * index.has_role(Role.TEXT) * cover.match.quality
-    features["coloured_face"] = looks.face_fit(target, index)
     features["has_noun"] = float(target.noun is not None and not vague)
     features["wrong_colour"] = 1 - colour
     features["has_colour"] = float(bool(target.colours))
-    features["unnamed_wrong_colour"] = (colour < 0.3) * (not named)
     features["wrong_state"] = 1 - state
     features["has_state"] = float(bool(target.states))
     features["wrong_size"] = (1 - size) * (target.size > 0)
     features["has_size"] = float(target.size > 0)
-    features["small_and_bare"] = (target.size < 0 or target.noun is nouns.ICON) * ~index.worded
     looking = (0.3 + 0.7 * colour) * (0.5 + 0.5 * state)
     if named:
         fullness = np.maximum(cover.match.precision, np.sqrt(cover.glyph))
         wording = np.maximum(share(cover.own, cover.head) * (0.75 + 0.25 * fullness), np.sqrt(cover.glyph))
         return features, wording * (0.4 + 0.6 * role) * looking
     if target.noun in _LISTED:
-        listed = _listedness(cover, features)
+        listed = _listedness(cover)
         features["not_listed"] = 1 - listed
         role = role * listed
     guessed_icon = index.has_role(Role.ICON) & ~index.from_tree & ~index.worded
     return features, np.where(guessed_icon, 0.5 + 0.5 * index.iconness, 1) * role * looking
 
 
-def _listedness(cover: Coverage, features: Features) -> Scores:
+def _listedness(cover: Coverage) -> Scores:
     """How well each element stands for an entry of a list: a row is counted once, by its first words."""
     index, target = cover.index, cover.description.target
     listed = np.where(index.worded, 1.0, 0.5) * np.where(index.leads_row, 1.0, 0.6)
@@ -63,9 +54,4 @@ def _listedness(cover: Coverage, features: Features) -> Scores:
     where = {link.phrase.noun for link in cover.description.links}
     if nouns.SIDEBAR not in where and (target.noun is not nouns.ITEM or nouns.LIST in where):
         listed *= np.where(index.inside(Role.SIDEBAR), 0.7, 1.0)
-        features["listed_aside"] = area_fit(nouns.SIDEBAR, index) * (index.row < 0)
-    features["listed_in_row"] = index.row >= 0
-    kind = " ".join(term.word for term in target.terms if term.is_noun)
-    if kind in ("folder", "file") and ((folder := looks.glyph_fit("folder", index)) > 0.5).sum() > 1:
-        features["listed_glyph"] = np.sqrt(folder) * (1 if kind == "folder" else -1)
     return listed

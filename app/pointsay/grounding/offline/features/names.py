@@ -6,20 +6,6 @@ from pointsay.grounding.offline.matching.coverage import Coverage
 from pointsay.grounding.offline.matching.word_match import share, worst
 from pointsay.grounding.offline.screen.index import Features
 from pointsay.grounding.offline.screen.names import Kind
-from pointsay.perception.elements import INPUTS, TOGGLES, Role
-
-# What a description's first verb is usually done to.
-_SUITED: dict[str, tuple[Role, ...]] = {
-    verb: roles
-    for verbs, roles in {
-        "sort order": (Role.HEADER, Role.DROPDOWN),
-        "enter type input write search find look fill edit": INPUTS,
-        "set change choose pick adjust filter": (*INPUTS, Role.SLIDER, Role.RADIO),
-        "turn enable disable toggle check uncheck allow agree activate": TOGGLES,
-        "view see show open go switch visit browse read": (Role.TAB, Role.LINK, Role.ITEM),
-    }.items()
-    for verb in verbs.split()
-}
 
 
 def name_features(cover: Coverage) -> Features:
@@ -41,9 +27,6 @@ def name_features(cover: Coverage) -> Features:
     features["head_own"] = share(cover.own, cover.head)
     features["head_explained"] = share(cover.explained, cover.head)
     features["head_none"] = has_head * (1 - np.minimum(1.4 * strongest, 1))
-    features["verb_suits"] = cover.index.has_role(*_SUITED.get(cover.description.verb, ())) * np.minimum(
-        1.4 * strongest, 1
-    )
     features["only_tail_own"] = share(cover.own, cover.tail) * (not has_head)
     features["only_tail_explained"] = share(cover.explained, cover.tail) * (not has_head)
     features["tail_own"] = share(cover.own, cover.tail) * has_head
@@ -51,35 +34,25 @@ def name_features(cover: Coverage) -> Features:
     features["purpose_own"] = share(cover.own, cover.purpose)
     features["purpose_explained"] = share(cover.explained, cover.purpose)
     features["purpose_words"] = np.minimum(cover.purpose @ cover.own, 2) / 2
-    features["only_purpose_words"] = np.minimum(cover.purpose @ cover.own, 1) * (not lead.any())
     features["purpose_in_row"] = worst(cover.context.row, cover.purpose) * (cover.index.copies > 1)
     features["precision"] = found.precision * (found.recall > 0)
-    features["recall_precision"] = found.recall * found.precision
     features["whole_name"] = whole
-    features["whole_description"] = whole * (found.recall > 0.8)
-    features["name_in_description"] = (found.precision > 0.75) * (found.recall > 0.2) * ~whole
     features["in_order"] = found.in_order
     features["words_matched"] = np.minimum(cover.weights @ found.literal, 4) / 4
     features["contrary"] = found.contrary
     for name in (Kind.VALUE, Kind.TOOLTIP, Kind.REPORTED, Kind.IMPLIED):
         features[f"by_{name.name.lower()}"] = said * (kind == name)
-    length = np.clip(np.log2(names.weight[found.name] / 3) / 3, 0, 1)
-    features["long_name"] = length * (1 - found.precision)
     features["rivalled"] = lead.any() * (found.quality.max() - found.quality)
     features["weakest_word"] = worst(1 - cover.explained, cover.head + cover.tail)
     owned = share(cover.own, cover.weights)
     features["outworded"] = lead.any() * (owned.max() - owned)
     features["by_row"] = share(cover.context.row * (1 - cover.own), cover.head + cover.tail) * strongest
-    features["copy_by_row"] = features["by_row"] * (cover.index.copies > 1)
-    features["lends_label"] = cover.borrowed.max() * found.quality * ~cover.index.has_role(*INPUTS, *TOGGLES)
     if not lead.any():
         return features
     first, last = np.flatnonzero(lead == lead.max())[[0, -1]]
-    commands = cover.index.has_role(Role.BUTTON, Role.ICON, Role.MENU_ITEM, Role.LINK)
     several = np.count_nonzero(cover.weights) > 1
     features["first_word"] = cover.own[first] * several
     features["last_word"] = cover.own[last] * several
-    features["command_first"] = cover.own[np.flatnonzero(lead)[0]] * commands * several
     # A word that only one thing on the screen has points at that thing.
     holders = np.maximum((found.literal > 0.7).sum(axis=1), 1)
     features["rare_word"] = worst(found.literal, lead / holders)

@@ -5,15 +5,8 @@ import numpy as np
 from pointsay.grounding.offline.matching.coverage import Coverage
 from pointsay.grounding.offline.matching.word_match import share
 from pointsay.grounding.offline.parsing import nouns
-from pointsay.grounding.offline.screen.index import Features, Scores
+from pointsay.grounding.offline.screen.index import Features
 from pointsay.grounding.offline.words.english import english
-
-
-def _related_words(cover: Coverage) -> Scores:
-    """Terms x elements: how close in meaning each word is to the closest word of the element's names."""
-    index, names = cover.index, cover.index.names
-    alike = english().vectors([term.word for term in cover.description.terms]) @ index.word_meanings.T
-    return np.clip(np.maximum.reduceat(alike, names.start[names.first], axis=1), 0, 1)
 
 
 def meaning_features(cover: Coverage) -> Features:
@@ -24,15 +17,8 @@ def meaning_features(cover: Coverage) -> Features:
     head = [term.word for term in description.target.named] or description.sentence.split()
     meanings = np.array([english().meaning(words) for words in (description.sentence.split(), head)])
     whole, short = np.maximum.reduceat(meanings @ index.name_meanings.T, index.names.first, axis=1)
-    rows = np.flatnonzero(cover.weights == 1)
-    related = np.clip((_related_words(cover)[rows] - 0.2) / 0.5, 0, 1)
-    features["related_word"] = (related * (1 - cover.match.similar[rows])).max(axis=0, initial=0)
-    features["unrelated_word"] = ((1 - related) * (1 - cover.explained[rows])).max(axis=0, initial=0)
     features["meaning"] = np.clip((whole - 0.2) / 0.7, 0, 1)
     features["head_meaning"] = np.clip((short - 0.2) / 0.7, 0, 1)
-    likeness = np.maximum(features["meaning"], features["head_meaning"])
-    features["meaning_unsaid"] = likeness * (1 - cover.match.recall)
-    features["goal_meaning"] = features["meaning"] * (description.goal or bool(description.verb))
     features["closest_meaning"] = np.exp((whole - whole.max()) / 0.06) * min(whole.max() / 0.5, 1)
     return features
 
@@ -49,9 +35,4 @@ def glyph_features(cover: Coverage) -> Features:
     features["glyph_with_text"] = cover.glyph * index.worded * unsaid
     features["icon_asked_text"] = (target.noun in (nouns.ICON, nouns.TOOL)) * index.worded
     features["glyph_words"] = share(cover.glyphs, cover.head) * unsaid
-    features["glyph_and_name"] = np.sqrt(cover.glyph) * cover.match.recall
-    # Its program calls it something else, and knows better than its look.
-    is_named = index.name_meanings[index.names.first].any(axis=1)
-    features["glyph_misnamed"] = np.sqrt(bare) * is_named * (cover.match.recall < 0.2)
-    features["glyph_but_written"] = np.sqrt(bare) * unsaid * (cover.match.quality * index.worded).max()
     return features

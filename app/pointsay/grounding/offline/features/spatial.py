@@ -72,7 +72,6 @@ class SpatialFeatures:
         self.features["meets_all"] = whole
         self.features["meets_most"] = standing
         self.features["meets_alone"] = standing / max(standing.sum(), 1) * whole
-        self.features["unnamed_meets_alone"] = self.features["meets_alone"] * (not self._target.named)
 
     def _pick(self, fit: Scores) -> None:
         self._picked = self._picked * (0.5 + 0.5 * fit)
@@ -119,7 +118,6 @@ class SpatialFeatures:
         if not target.ordinal:
             self._pick(placed.nearest)
             self._note("not_nearest", 1 - placed.nearest)
-            self._note("unnamed_not_nearest", (1 - placed.nearest) * (not target.named))
 
     def _pick_line(self, link: Link) -> None:
         axis: Axis = "across" if link.phrase.noun is nouns.ROW else "down"
@@ -138,7 +136,6 @@ class SpatialFeatures:
             return
         outer = outermost(target.place, self._quality, self._index)
         features["not_outermost"] = 1 - outer
-        features["unnamed_not_outermost"] = (1 - outer) * (not target.named)
         across, down = target.place
         if across or down:
             self._pick(outer * (0.5 + 0.5 * fit))

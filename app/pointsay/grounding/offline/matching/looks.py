@@ -1,7 +1,7 @@
 """How well each element looks like what a phrase says: its glyph, kind, colour, size and state."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,13 +10,14 @@ from pointsay.grounding.offline.parsing.description import Phrase, Term
 from pointsay.grounding.offline.parsing.grammar import PARTICLES
 from pointsay.grounding.offline.parsing.nouns import Noun
 from pointsay.grounding.offline.screen.index import Scores, ScreenIndex
-from pointsay.grounding.offline.words.english import Vectors, english
+from pointsay.grounding.offline.words.english import SHARPNESS, Vectors, english
 from pointsay.grounding.offline.words.text import words_of
 from pointsay.grounding.offline.words.thesaurus import thesaurus
 from pointsay.perception.elements import TOGGLES, Role, State
 from pointsay.perception.icons import vocabulary
 
 GUESSED_ROLE = 0.75
+_SURE_OF_GLYPH = 0.6  # the cosine that a wording usually has with its icon
 _NEIGHBOURS = {
     "red": ("orange", "pink", "brown"),
     "orange": ("red", "yellow", "brown"),
@@ -66,20 +67,28 @@ def whole_glyph(wording: str, index: ScreenIndex) -> Scores:
     return np.sqrt(_chances(affinity * (affinity > 0.75), index)) * ~index.worded
 
 
+def glyph_meaning(meaning: Vectors, index: ScreenIndex) -> tuple[Scores, Scores]:
+    """How near each element's glyph lies to a meaning, and the chance that it is the kind of icon meant."""
+    alike = english().concepts @ meaning
+    chances = np.exp(SHARPNESS * alike)
+    return _chances(alike, index), _chances(chances / chances.sum(), index)
+
+
 @lru_cache(maxsize=512)
 def _affinity(wording: str, *, by_meaning: bool = False) -> Scores:
-    alike = _phrase_meanings() @ english().meaning(words_of(wording)) if by_meaning else None
-    return vocabulary().affinity(wording, alike)
-
-
-@cache
-def _phrase_meanings() -> Vectors:
-    return np.array([english().meaning(words_of(phrase)) for phrase in vocabulary().phrases])
+    literal = vocabulary().affinity(wording)
+    if not by_meaning:
+        return literal
+    alike = english().concepts @ english().meaning(words_of(wording))
+    learnt = np.exp(SHARPNESS / 2 * (alike - max(alike.max(), _SURE_OF_GLYPH)))
+    # Opposites are alike in meaning, so this yields to words that were recognised.
+    return np.asarray(np.maximum(literal, learnt * (0.9 - 0.6 * literal.max())))
 
 
 def _chances(affinity: Scores, index: ScreenIndex) -> Scores:
     chances = np.zeros(index.count, np.float32)
-    chances[index.pictured] = index.icons @ affinity
+    if len(index.pictured):
+        chances[index.pictured] = index.icons @ affinity
     return chances
 
 
@@ -115,15 +124,6 @@ def colour_fit(phrase: Phrase, index: ScreenIndex) -> Scores:
         for colour in phrase.colours
     ]
     return np.mean(fits, axis=0) if fits else np.ones(index.count, np.float32)
-
-
-def face_fit(phrase: Phrase, index: ScreenIndex) -> Scores:
-    """Which elements are words on a face of that colour, which few others around them share."""
-    fit = np.zeros(index.count, np.float32)
-    for colour in phrase.colours:
-        faced = index.where(lambda each: each.fill == colour) & index.worded  # noqa: B023
-        fit = np.maximum(fit, faced / max(faced.sum() / 4, 1))
-    return fit
 
 
 def state_fit(phrase: Phrase, index: ScreenIndex) -> Scores:

@@ -98,3 +98,10 @@ class Description:
     def terms(self) -> list[Term]:
         """Those that may be the target's own."""
         return [*self.target.terms, *self.tail, *self.purpose]
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether nothing was said that could be true of one thing and false of another."""
+        return self.target == Phrase(self.target.terms) and not (
+            self.target.named or self.links or self.purpose or self.interpretation is Interpretation.LITERAL
+        )

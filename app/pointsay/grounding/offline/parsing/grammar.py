@@ -219,14 +219,6 @@ ACTIONS = frozenset(
 )
 """Verbs that may be a control's label, with what follows saying which one: "delete order 12"."""
 
-COMMANDS = frozenset(
-    _listed(
-        "add, close, collapse, copy, cut, delete, dismiss, download, duplicate, edit, export, hide, maximise, "
-        "maximize, minimise, minimize, mute, print, refresh, reload, remove, rename, reply, reset, save, share"
-    )
-)
-"""Actions that a click on their object does not do: clicking a tab does not close it."""
-
 ERRANDS = ACTIONS | frozenset(
     _listed(
         "see, display, go, get, make, use, set, put, take, give, bring, choose, pick, check, look, find, launch, "

@@ -64,7 +64,7 @@ class Token:
 
 def tag(text: str, labels: Labels) -> list[Token]:
     """Where the screen has a "First line", "first" is not an ordinal."""
-    words = list(_split(text))[:MAX_WORDS]
+    words = list(split(text))[:MAX_WORDS]
     _fix_expressions(words, labels)
     tokens: list[Token] = []
     while words:
@@ -76,7 +76,7 @@ def tag(text: str, labels: Labels) -> list[Token]:
     return tokens
 
 
-def _split(text: str) -> Iterator[Token]:
+def split(text: str) -> Iterator[Token]:
     text = _CONTRACTED.sub(r"\1 is", _TYPING.sub("type into", text))
     shouted = text.isupper() or (text.istitle() and len(text.split()) > 4)
     opening = True

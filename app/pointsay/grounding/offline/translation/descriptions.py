@@ -211,4 +211,6 @@ def _head_first(words: list[_Word]) -> list[_Word]:
                 places = [*[_Word(relation[2])] * bool(relation[2]), *places]
         elif word.is_name or word.text not in ("of", "from"):
             thing.append(word)
+    if len(thing) == 2 and thing[0].text == "all":  # they say "all save"
+        thing.reverse()
     return [*verbs, *thing, *places]
