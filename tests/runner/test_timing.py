@@ -143,17 +143,22 @@ async def test_a_list_of_suggestions_over_the_next_field_is_closed(desk, service
     assert (form.value("name"), form.value("email")) == ("Ada", "ada@example.org")
 
 
-async def test_suggestions_that_a_field_shows_by_itself_are_closed(desk, services):
-    form = desk.launch("qt")
+@pytest.mark.parametrize("is_left_behind", [False, pytest.param(True, marks=pytest.mark.slow)])
+async def test_suggestions_that_a_field_shows_by_itself_are_closed(desk, services, is_left_behind):
+    form, runner = desk.launch("qt"), StepRunner(services, Policy("test"))
+    if is_left_behind:
+        await runner.run_line("scroll down")
     form.focus("name")
     completer = 'W.QCompleter(["Bo", "Cy"], form.window)'
     form.ask(
         "extend", f'box = form.controls["name"]; box.setCompleter({completer}); box.completer().complete()'
     )
     await until(lambda: any(each.popup for each in desk.windows()))
+    if is_left_behind:
+        form.ask("extend", 'form.controls["name"].completer().popup().move(300, 700)')
     (step,) = read_line('type "Ada" into the Name field')[0].steps
     no_wait = StepOptions(seconds=0)  # it still looks again after closing them
-    (await StepRunner(services, Policy("test")).run(step, no_wait)).or_raise()
+    (await runner.run(step, no_wait)).or_raise()
     assert form.value("name") == "Ada"
 
 

@@ -272,7 +272,9 @@ class Attempt:
             if blocked.role in TEXT_INPUTS and (window := window_of(scene, blocked.point)):
                 field = scene.frame.box_to_desktop(blocked.box)
                 pairs += [(field, each.box) for each in menus if same_program(each, window)]
-        if not any(min(abs(box.top - at.bottom), abs(box.bottom - at.top)) < _ATTACHED for at, box in pairs):
+        gaps = [min(abs(box.top - at.bottom), abs(box.bottom - at.top)) for at, box in pairs]
+        has_scrolled = last and any(isinstance(each, ScrollAction) for each in last.preview.actions())
+        if not any(gap < _ATTACHED or has_scrolled for gap in gaps):  # a list stays where its field was
             return False
         aside = self.aside(_ESCAPE)
         await aside.send(Preview(_ESCAPE, scene, (), preview.window))
