@@ -2,7 +2,13 @@ import datetime
 
 import pytest
 
-from pointsay.runner.procedures.controls.date_formats import day_in, formats_of, time_in
+from pointsay.runner.procedures.controls.date_formats import (
+    day_in,
+    formats_of,
+    is_date,
+    is_same_date,
+    time_in,
+)
 
 DAY = datetime.date(2027, 3, 5)
 
@@ -53,3 +59,19 @@ def test_the_parts_in_another_order_are_another_day():
 )
 def test_times(text, time):
     assert time_in(text) == (time and datetime.time.fromisoformat(time))
+
+
+@pytest.mark.parametrize(
+    ("written", "shown", "is_same"),
+    [
+        ("2/27/26", "02/27/2026", True),
+        ("5 Mar 27", "5 March 2027", True),
+        ("02/03/26", "03/02/26", False),
+        ("02/27/26", "02/27/0026", False),
+        ("02/27/26", "02/27/1926", False),
+        ("02/27/26", "", False),
+    ],
+)
+def test_a_date_in_the_fields_own_format_is_compared_part_for_part(written, shown, is_same):
+    assert is_date(written)
+    assert is_same_date(written, shown) == is_same

@@ -52,6 +52,21 @@ def day_in(text: str) -> datetime.date | None:
         return None
 
 
+def is_date(text: str) -> bool:
+    """Also one that could be several days, such as 01/02/26."""
+    return bool(_THREE_PARTS.fullmatch(text.strip()) and formats_of(text))
+
+
+def is_same_date(written: str, shown: str) -> bool:
+    """Part for part, though a field may put in zeros and the century."""
+    wanted, found = _parts(written), _parts(shown)
+    if len(wanted) != len(found) or re.search(r"\b00\d\d\b", shown):
+        return False
+    return all(
+        one is not None and other in (one, one + 2000) for one, other in zip(wanted, found, strict=True)
+    )
+
+
 def formats_of(text: str) -> list[DateFormat]:
     """Each format that a field's value or hint may be in: 01/02/2026 has two."""
     for start in re.finditer(r"\b\w", text):

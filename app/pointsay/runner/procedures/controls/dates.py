@@ -9,7 +9,7 @@ from pointsay.grounding.result import shortened
 from pointsay.grounding.screen_text import candidate_of
 from pointsay.runner.procedures.controls import calendars
 from pointsay.runner.procedures.controls.control import Control, Shown
-from pointsay.runner.procedures.controls.date_formats import DateFormat, formats_of, time_in
+from pointsay.runner.procedures.controls.date_formats import DateFormat, formats_of, is_same_date, time_in
 from pointsay.runner.procedures.controls.dropdowns import list_opened
 from pointsay.runner.step_result import Done, Halt
 
@@ -44,6 +44,17 @@ async def set_day(control: Control, day: datetime.date) -> Done | None:
             await calendars.click_day(control, picker.area, day)
             now = await control.comes_to_show(is_right)
     return _judged(control, now, is_right, formats[0].written(day))
+
+
+async def set_as_written(control: Control, date: str) -> Done | None:
+    """For a date that is given in the field's own format. None if it showed that already."""
+
+    def is_right(seen: Shown) -> bool:
+        return is_same_date(date, seen.text)
+
+    if is_right(await control.shown(carefully=True)):
+        return None
+    return _judged(control, await _entered(control, date, is_right), is_right, date)
 
 
 async def set_time(control: Control, time: datetime.time) -> Done | None:

@@ -13,7 +13,9 @@ from pointsay.perception.elements import Role
 from pointsay.perception.layout import likeness
 from pointsay.perception.list_rows import opened_at
 from pointsay.runner.attempt import Attempt
+from pointsay.runner.procedures.controls import calendars
 from pointsay.runner.procedures.controls.control import ANSWER_SECONDS, Control, Shown
+from pointsay.runner.procedures.controls.date_formats import is_date
 from pointsay.runner.procedures.controls.options import OptionList, is_named, spelling
 from pointsay.runner.restyling import plain
 from pointsay.runner.step_result import UNCHECKED, Done, Halt
@@ -67,6 +69,8 @@ async def choose(control: Control, values: Sequence[str], opened: OptionList | N
         return None
     options = opened or await _open(control)
     try:
+        if options and is_date(before.text) and await is_calendar(control, options):
+            raise control.refusal(f"{control.subject} opens a calendar. Give it a day, such as 2027-03-05.")
         options = await _with_all(control, options, values)
     except Halt:
         await _leave(control, before)
@@ -117,6 +121,12 @@ async def list_opened(control: Control, before: Scene, seconds: float = _BRIEF_S
         if is_late or (options and (near or area == earlier) and await options.read()):
             return options
         earlier = area
+
+
+async def is_calendar(control: Control, options: OptionList) -> bool:
+    """The wheel would turn its months without end, and change the day."""
+    await control.look()
+    return calendars.month_in(control, options.area) is not None
 
 
 async def _open(control: Control) -> OptionList | None:

@@ -15,7 +15,7 @@ from pointsay.runner.finder import Purpose
 from pointsay.runner.procedures import typing
 from pointsay.runner.procedures.controls import calendars, dates, dropdowns, lists, sliders, toggles
 from pointsay.runner.procedures.controls.control import Control
-from pointsay.runner.procedures.controls.date_formats import day_in, time_in
+from pointsay.runner.procedures.controls.date_formats import day_in, is_date, time_in
 from pointsay.runner.procedures.controls.options import ITEM_ROLES, OptionList, is_named
 from pointsay.runner.procedures.controls.sliders import number_in
 from pointsay.runner.read_back import FieldReader
@@ -23,6 +23,7 @@ from pointsay.runner.restyling import Likeness, plain
 from pointsay.runner.step_result import Done, Halt
 
 _YES = ("yes", "y", "true", "on", "1", "x", "ticked", "checked", "enabled")
+_LAYOUT = {"filler", "panel"}  # all that the tree has of a program's own kind of control
 _NO = ("no", "n", "false", "off", "0", "", "unticked", "unchecked", "disabled")
 
 
@@ -88,7 +89,7 @@ async def _pick(attempt: Attempt, description: str) -> Done:
 async def _reach(control: Control, values: Sequence[str], *, may_type: bool) -> Done | None:
     """None if nothing had to be sent."""
     role, box, text = control.target.role, control.target.box, values[0]
-    node_roles = {each.role for each in control.nodes}
+    node_roles = {each.role for each in control.nodes} - _LAYOUT
     if role in TOGGLES or toggles.node_of(control.target, control.scene):
         if len(values) > 1 or plain(text) not in (*_YES, *_NO):
             raise Halt(
@@ -118,14 +119,18 @@ async def _reach(control: Control, values: Sequence[str], *, may_type: bool) -> 
         return await lists.choose_in_list(control, values)
     is_editable = any("editable" in each.states for each in control.nodes)
     is_closed_list = role is Role.DROPDOWN or (role is Role.BUTTON and bool(node_roles))
-    if (day or time) and is_closed_list and not node_roles:  # a date's steppers look like a dropdown's arrow
-        await control.click(control.target)
-        if opened := await dropdowns.list_opened(control, control.preview.scene):
+    is_written = len(values) == 1 and is_date(text)
+    if (day or is_written or time) and is_closed_list and not node_roles:
+        await control.click(control.target)  # a date's steppers look like a dropdown's arrow
+        opened = await dropdowns.list_opened(control, control.preview.scene)
+        if opened and not await dropdowns.is_calendar(control, opened):
             return await dropdowns.choose(control, values, opened)
     takes_typing = is_editable or "date editor" in node_roles or not (is_closed_list and node_roles)
     takes_typing &= role in (*INPUTS, Role.BUTTON) if role else is_field_face(control.scene.frame.pixels, box)
     if day and takes_typing and len(lines) < 2:
         return await dates.set_day(control, day)
+    if is_written and is_closed_list and takes_typing and len(lines) < 2:
+        return await dates.set_as_written(control, text)
     if time and takes_typing and len(lines) < 2:
         return await dates.set_time(control, time)
     if is_closed_list or not (may_type or "spin button" in node_roles):
