@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rapidfuzz import fuzz
 
@@ -21,6 +22,8 @@ _EDITING_LETTERS = frozenset("avxz")
 _COMMAND = "win" if sys.platform == "darwin" else "ctrl"
 _ECHOED = 80  # percent of likeness
 _SHORTEST_SECRET = 4
+_BORDER = 3  # pixels of a field, which change with the focus
+_WHICH = "Which option?"
 _FROM_PIXELS = "This text was read from the screen, and may be misread."
 
 
@@ -127,16 +130,52 @@ class Entering:
         )
         return bool(is_part and there and there.box.intersection(control.box.grown(2 * control.box.height)))
 
-    def _picked(self, control: Element, scene: Scene, click: Gesture) -> str:
-        """The option that `click` took from a list that `control` opened, if the control then shows it."""
+    def _option(self, scene: Scene, click: Gesture) -> Element | None:
+        """What was clicked, if that has come up since `scene`."""
         screens, point = self._screens, click.first.point
         option = screens.at(click.before, point)
+        if option and option.role in INPUTS:  # the tree still has the controls under a page's list
+            here = click.before.frame.to_image(point)
+            over = (
+                e for e in screens.elements(click.before) if e.text and e.box.grown(_BORDER).contains(here)
+            )
+            option = next((e for e in over if e.role not in INPUTS and screens.is_new(e, scene)), option)
+            if option.role in INPUTS and option.text and screens.is_new(option, click.after):
+                option = replace(option, role=Role.ITEM)  # a list of one option looks like a field, but goes
         option = option if option and label_of(option) else screens.on_row(click.before, point)
-        if not option or option.role in INPUTS or not (click.is_in_popup or screens.is_new(option, scene)):
+        is_listed = (
+            option and option.role not in INPUTS and (click.is_in_popup or screens.is_new(option, scene))
+        )
+        return option if is_listed else None
+
+    def _all_picked(self, control: Element, scene: Scene, click: Gesture, first: str) -> tuple[str, ...]:
+        """A list that takes several values stays open, and each click turns one on or off."""
+        screens, option = self._screens, self._option(scene, click)
+        if not option or control.box.contains(option.box.centre) or screens.is_new(option, click.after):
+            return (first,)
+        held = f" {plain(screens.value(control, scene) or '')} ".replace(",", " ")
+        listed = (each for each in screens.elements(click.before) if screens.is_new(each, scene))
+        values = [label for each in listed if (label := label_of(each)) and f" {plain(label)} " in held]
+        values = list(dict.fromkeys([*values, first]))
+        while self._left and not screens.is_new(option, (following := self._left[0]).before):
+            is_click = following.kind == "click"
+            if (following.first.name == "esc" or is_click) and screens.is_new(option, following.after):
+                if not (is_click and screens.at(following.before, following.first.point)):
+                    del self._left[0]  # it only closed the list
+                break
+            if not (is_click and (other := self._option(scene, following))):
+                break
+            label = label_of(other)
+            values = [each for each in values if each != label] if label in values else [*values, label]
+            del self._left[0]
+        return tuple(values)
+
+    def _picked(self, control: Element, scene: Scene, click: Gesture) -> str:
+        """The option that `click` took from a list that `control` opened, if the control then shows it."""
+        screens, option = self._screens, self._option(scene, click)
+        if not option:
             return ""
-        inside = [
-            each.text for each in screens.elements(click.after) if control.box.contains(each.box.centre)
-        ]
+        inside = screens.texts_in(control, click.after)
         label, shown = label_of(option), [screens.value(control, click.after) or "", *inside]
         is_shown = any(fuzz.ratio(plain(label), plain(each)) >= _ECHOED for each in shown)
         if control.role is Role.DROPDOWN:  # it may show a long option cut short, or as one of several
@@ -152,11 +191,14 @@ class Entering:
         is_typed = any(each.kind == "type" for each in taken)
         is_editable = any("editable" in n.states and control.box.contains(n.box.centre) for n in scene.nodes)
         if picked and not is_secret(control):
-            return screens.aimed(Step("choose", values=(picked,)), control, scene)
+            values = self._all_picked(control, scene, last, picked)
+            return screens.aimed(
+                Step("choose", values=values or ("?",)), control, scene, "" if values else _WHICH
+            )
         if last.is_in_popup and shown and not is_secret(control):  # a calendar
             return screens.aimed(Step("set", text=shown), control, scene)
         if control.role is Role.DROPDOWN and not (is_editable and is_typed):
-            problem, text = "" if shown else "Which option?", "".join(each.text for each in taken)
+            problem, text = "" if shown else _WHICH, "".join(each.text for each in taken)
             if text and likeness(text, shown or "", from_pixels=True) is not Likeness.DIFFERENT:
                 return screens.aimed(Step("set", text=text), control, scene)  # it may only look like one
             return screens.aimed(Step("choose", values=(shown or "?",)), control, scene, problem)
@@ -220,7 +262,10 @@ class Entering:
 
     def _changed(self, before: Scene, after: Scene) -> list[Element]:
         inputs = [each for each in self._screens.elements(before) if each.role in INPUTS]
-        return [each for each in inputs if changed_content(before.frame, after.frame, each.box.grown(-3))]
+        inputs = [each for each in inputs if min(each.box.width, each.box.height) > 2 * _BORDER]
+        return [
+            each for each in inputs if changed_content(before.frame, after.frame, each.box.grown(-_BORDER))
+        ]
 
 
 def joined(steps: list[Worded], targeted: Worded) -> list[Worded]:

@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass, replace
 
-from pointsay.grounding.describe import describe, meant_by
+from pointsay.grounding.describe import describe, is_answer_for, meant_by
 from pointsay.grounding.offline import OfflineLocator
+from pointsay.grounding.result import Candidate
 from pointsay.grounding.screen_text import candidate_of
 from pointsay.grounding.strictness import Wanted, judged
 from pointsay.grounding.values import value_at
-from pointsay.language.step import Step
+from pointsay.language.step import Step, quoted
 from pointsay.perception.elements import INPUTS, Element, Role
 from pointsay.screen.geometry import DesktopPoint
 from pointsay.screen.scene import Scene
 from pointsay.screen.stacking import window_at
 
+_SPECK_REACH = 12  # lines of text
 _NO_WORDS = "No words find only this target. Reword the step, or point at it when the flow halts."
 
 
@@ -71,7 +73,18 @@ class Screens:
 
     def value(self, control: Element, scene: Scene) -> str | None:
         same = self.same(control, scene)
-        return value_at("", candidate_of(same), self._offline.read(scene), scene) if same else None
+        value = value_at("", candidate_of(same), self._offline.read(scene), scene) if same else None
+        if (
+            control.role is Role.DROPDOWN and not value
+        ):  # a web kit's node may be only the field that searches
+            return " ".join(self.texts_in(control, scene)) or value
+        return value
+
+    def texts_in(self, control: Element, scene: Scene) -> list[str]:
+        """Where the tree gives only a speck for it, those that begin at that."""
+        box = control.box
+        box = box._replace(right=box.left + _SPECK_REACH * box.height) if box.width < box.height else box
+        return [each.text for each in self.elements(scene) if each.text and box.contains(each.box.centre)]
 
     def is_exact(self, control: Element, scene: Scene) -> bool:
         """Whether its value comes from its program, and not from pixels."""
@@ -89,13 +102,25 @@ class Screens:
     def words(self, element: Element, scene: Scene) -> str | None:
         """Words that a step which no one sees would find it by."""
         words = describe(element, scene, self._offline)
-        if words is None:
-            return None
-        result = judged(Wanted(words), self._offline.find(words, scene), scene, self._offline.read(scene))
-        return words if result.target else None
+        return words if words and self._found(words, scene) else None
+
+    def _found(self, words: str, scene: Scene) -> Candidate | None:
+        return judged(
+            Wanted(words), self._offline.find(words, scene), scene, self._offline.read(scene)
+        ).target
+
+    def _by_label(self, button: Element, scene: Scene) -> str | None:
+        """A button that opens a list shows its value, which may be another next time."""
+        for name in (each for each in (button.label, button.name) if each and each != button.text):
+            words = f"the {name if name.isalpha() else quoted(name)} button"
+            if (found := self._found(words, scene)) and is_answer_for(found, button):
+                return words
+        return None
 
     def aimed(self, step: Step, element: Element | None, scene: Scene, problem: str = "") -> Worded:
         words, label = element and self.words(element, scene), label_of(element) if element else ""
+        if element and element.role is Role.BUTTON and step.verb == "choose":
+            words = self._by_label(element, scene) or words
         return Worded(replace(step, target=words or label or "?"), problem if words else _NO_WORDS, label)
 
 
