@@ -171,6 +171,9 @@ async def test_a_field_that_is_emptied_after_it_was_read_back_halts_before_save(
 
 
 SIGHTS = [True, pytest.param(False, marks=pytest.mark.slow)]
+_COMPLETE = """control('town').oninput = ({ target, data }) => {
+    const end = target.value.length;
+    if (data) { target.value += 'ton'; target.setSelectionRange(end, end + 3); } }"""
 _QUESTION = """<dialog id=ask style="width: 600px; height: 200px; margin: 10px"><p>Are you quite sure?
 <p><button id=yes>Yes</button> <button>No</button></dialog><style>::backdrop { background: #0008 }</style>"""
 
@@ -181,12 +184,15 @@ async def test_a_completion_is_removed_also_when_the_field_was_clicked_first(
 ):
     if not tree:
         without_tree(services, monkeypatch)
-    complete = """control('town').oninput = ({ target, data }) => {
-        const end = target.value.length;
-        if (data) { target.value += 'ton'; target.setSelectionRange(end, end + 3); } }"""
-    form = page("<p><label>Town <input id=town></label>", complete)
+    form = page("<p><label>Town <input id=town></label>", _COMPLETE)
     assert (await do(services, 'click the Town field, then type "York"'))[1].checked
     assert form.value("town") == "York"
+
+
+async def test_a_completion_of_a_number_is_no_unit(services, page):
+    form = page("<p><label>Weight <input id=town></label>", _COMPLETE)
+    assert (await do(services, 'type "17.5" into Weight'))[0].checked
+    assert form.value("town") == "17.5"
 
 
 @pytest.mark.parametrize("tree", SIGHTS)

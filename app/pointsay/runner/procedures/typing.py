@@ -123,6 +123,11 @@ def _is_in_one_line(preview: Preview) -> bool:
 async def _whole(attempt: Attempt, field: FieldReader, text: str) -> Held:
     """Of a value that is longer than its box, the start is looked at too."""
     tail = await field.held(text)
+    if tail.likeness is Likeness.SAME and is_completed(text, tail.text) and tail.text.strip()[-1].isalpha():
+        await _press(
+            attempt, ("delete",)
+        )  # a field's own unit stays, and a completion that reads like one goes
+        tail = await field.held(text)
     if not tail.is_partial:
         return tail
     await _press(attempt, _TO_START)
