@@ -47,7 +47,7 @@ class Evidence(Coverage):
         fits = np.zeros(self.index.count, bool)
         if not self.description.target.named:
             fits |= self.features["meets_all"] > 0.97
-        return fits & (fits.sum() == 1)
+        return fits if fits.sum() == 1 else np.zeros_like(fits)
 
     @cached_property
     def fulfilment(self) -> Scores:

@@ -92,7 +92,8 @@ def _neighbours(vectors: Vectors, known: Vectors, known_of: Numbers) -> Neighbou
         pairs.append((chunk[shown], like, np.exp(_SHARPNESS * (cosines[shown, like] - 1))))
     shown, like, weights = map(np.concatenate, zip(*pairs, strict=True))
     uses = np.bincount(known_of + 1, minlength=len(known) + 1)[1:]
-    return Neighbours(shown, like, weights, np.bincount(shown, weights * uses[like], len(vectors)))
+    familiarity = np.bincount(shown, weights * uses[like], len(vectors)).astype(np.float32)
+    return Neighbours(shown, like, weights, familiarity)
 
 
 def _support(near: Neighbours, known_of: Numbers, alike: Scores) -> list[Scores]:

@@ -48,7 +48,7 @@ class English:
         return unit(self._vectors[[self._rows.get(word, -1) for word in words]].astype(np.float32))
 
     def importance(self, words: Sequence[str]) -> Vectors:
-        return self._importance[[self._rows.get(word, -1) for word in words]]
+        return np.asarray(self._importance[[self._rows.get(word, -1) for word in words]])
 
     def meaning(self, words: Sequence[str]) -> Vectors:
         """One unit vector for all of them."""
