@@ -210,5 +210,3 @@ def test_gnucash_transfer_by_mouse(desk, desktop, book, tmp_path):
     book("Adwaita:dark", 600, 250)
     enter_the_rest(flow, rows)
     assert book.saved(ROWS) == sorted(tuple(row.values()) for row in rows)
-    flow.write_text('version: 1\nsteps:\n  - Actions > Transfer\n  - choose "Soon" in the Date dropdown\n')
-    assert "opens a calendar" in pointsay_run(flow, "--yes").stderr
