@@ -72,6 +72,14 @@ def test_a_status_is_not_the_button_that_led_to_it(look, status):
     assert look("Save", screen).target.box == screen.named["Save"].box
 
 
+def test_a_value_in_a_message_goes_by_its_caption(look):
+    screen = form()
+    screen.text("Customer", 600, 20)
+    screen.button("New customer", 700, 740)
+    shown = screen.text("Saved. Customer number: 1001", 40, 690)
+    assert shown.box.contains(look("the Customer number", screen).target.point)
+
+
 @pytest.mark.parametrize(
     ("make", "description", "keys"),
     [
