@@ -19,7 +19,8 @@ from pointsay.screen.scene import Node, Window
 _FOCUS_SECONDS = 1.5  # for a clicked field to show that it has the keyboard
 _CAREFUL_SECONDS = 0.6  # more, for one that shows it before it takes keys
 _CAREFUL_KEY_SECONDS = 0.05
-_ECHO_SECONDS = 0.2
+_ECHO_SECONDS = 0.4
+_STILL_SECONDS = 0.04
 _POLL_SECONDS = 0.005
 _SINGLY = 200  # characters that go one at a time. Later ones go a few words at a time
 _RING = 4  # pixels round a field in which the focus shows
@@ -76,8 +77,10 @@ class Typist:
             if at and watches:
                 self._desktop.await_keys(stop)
                 if piece[0].isspace() and at <= _SINGLY:  # these keys would press a button inside the window
-                    shown = self._check_picture(window, start, shown, stop)
+                    self._check_picture(window, start, shown, stop)
                 self._check_window(window, known)
+            if watches and at < _SINGLY and "".join(pieces[at + 1 : at + 2])[:1].isspace():
+                shown = self._still_picture(window, stop)  # so that the next change is this key's echo
             self._performer.perform(TypeAction(text=piece), stop=stop, secret=self._preview.masks_text)
             # Enter and Tab in a step that names no field are there to move on.
             watches = watches and (bool(self._preview.targets) or not {"\n", "\t"} & set(piece))
@@ -97,24 +100,34 @@ class Typist:
             if each.id not in known and not each.popup and window and each.pid == window.pid:
                 raise _lost(each)
 
+    def _still_picture(self, window: Window | None, stop: threading.Event) -> Frame | None:
+        """Once the program has drawn the keys that it was sent, which may be long after it read them."""
+        deadline, last = time.monotonic() + _ECHO_SECONDS, self._grab(window)
+        while last and time.monotonic() < deadline:
+            if stop.wait(_STILL_SECONDS):
+                raise Stopped
+            before, last = last, self._grab(window) or last
+            if looks_same(before, last):
+                break
+        return last
+
     def _check_picture(
         self, window: Window | None, start: Frame | None, shown: Frame | None, stop: threading.Event
-    ) -> Frame | None:
+    ) -> None:
         """A web page's dialog is no window. It dims the page, or takes the focus that the tree tells of."""
         if not (window and start and shown and self._field):
-            return None
+            return
         _wait(lambda: not looks_same(shown, self._grab(window) or shown), _ECHO_SECONDS, stop)
         now, field = self._grab(window) or shown, start.box_to_image(self._field)
         band = Box(0, field.top, start.box.right, field.bottom)
         if changed_content(start, now, start.box, [band]) is None:
-            return now
+            return
         focused, point = self._focused_node(window), self._preview.targets[0].point
         if focused and focused.box.area and "editable" in focused.states and focused.box.contains(point):
-            return now
+            return
         is_dimmed = changed_pixels(start, now, level=8).mean() > _DIMMED_SHARE
         if is_dimmed or (focused and focused.role == "push button"):
             raise _lost(None)
-        return now
 
     def _focused_node(self, window: Window) -> Node | None:
         scene = self._preview.scene
