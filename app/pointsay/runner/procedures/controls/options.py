@@ -23,6 +23,7 @@ from pointsay.screen.stacking import window_of
 
 ITEM_ROLES = ("list item", "menu item", "table cell", "tree item", "check menu item", "radio menu item")
 _MOST_VIEWS = 200  # of one list, in each direction
+_MOST_REPEATS = 4  # views in a row with nothing new, after which it goes round, as a calendar's months do
 _SCROLL_SECONDS = 1.0  # for a list to begin to move
 _SHORT = 5  # options
 _STRIDE = 0.75  # of a view
@@ -164,7 +165,8 @@ class OptionList:
         await self._turn(-self._turned)
 
     async def _search(self, value: str, way: int) -> Option | None:
-        notches, most = 1, 50
+        notches, most, repeats = 1, 50, 0
+        passed = {each.text for each in self.showing}
         for _ in range(_MOST_VIEWS):
             before, known = [each.text for each in self.showing], set(self.seen)
             if not await self._turn(way * notches, value):
@@ -175,7 +177,12 @@ class OptionList:
             if known.isdisjoint(now) and notches > 1:
                 await self._turn(-way * notches, value)
                 notches = most = notches // 2
-            elif known.isdisjoint(now):
+                continue
+            repeats = repeats + 1 if passed.issuperset(now) else 0
+            passed.update(now)
+            if repeats == _MOST_REPEATS:
+                return None
+            if known.isdisjoint(now):
                 self.has_skipped = True
             else:
                 moved = max(len(set(now) - set(before)), 0.5)
