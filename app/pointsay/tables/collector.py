@@ -63,10 +63,16 @@ class Collector:
         )
 
     @property
-    def ends_in_view(self) -> bool:
-        """Whether it is a spreadsheet, which always scrolls on, whose last whole column in view is empty."""
+    def sheet_goes_on(self) -> tuple[bool, bool] | None:
+        """To the left and to the right, by its letters and its last whole column. None if it is no spreadsheet."""
+        letters = next((row for row in (self._above, *self._rows[:1]) if row and is_sheet([row])), None)
+        if letters is None:
+            return None
         rows, edge = self._rows[is_sheet(self._rows[:1]) :], self._found.area.right - self._found.unit
-        return self._is_sheet and not any(
+        starts_at_a = any(
+            each.text.upper() == name for each, name in zip(letters.fragments, "AB", strict=False)
+        )
+        return not starts_at_a, any(
             each.box.left > min(sorted(x for x in row.walls if x < edge)[-2:], default=edge)
             for row in rows
             for each in row.fragments

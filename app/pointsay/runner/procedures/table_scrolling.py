@@ -52,7 +52,7 @@ class TableScroller:
         self._per_notch: float | None = None  # in pixels
         self._notches = 1
         self._scrolls_past = 0
-        self._ends_in_view = False
+        self._sheet_goes_on: tuple[bool, bool] | None = None
 
     async def whole_table(self) -> Table:
         """Rows that load as it is scrolled may widen its columns. It is read again for as long as that gets further."""
@@ -81,14 +81,16 @@ class TableScroller:
             unmoved = 0 if has_moved else unmoved + 1
             endings = (endings + 1 if count == collector.count_seen else 1) if collector.has_ended else 0
         table = await asyncio.to_thread(collector.finish)
-        self._ends_in_view = collector.ends_in_view
+        self._sheet_goes_on = collector.sheet_goes_on
         return table
 
     async def hidden_sides(self) -> list[Direction]:
         """Those to which the table that was read last can be scrolled. It is put back."""
         sides: list[Direction] = []
         ways: tuple[tuple[Direction, Direction], ...] = (("left", "right"), ("right", "left"))
-        for side, back in ways[: 1 if self._ends_in_view else 2]:
+        if self._sheet_goes_on:  # a spreadsheet always scrolls on, and its empty cells hardly show it
+            return [side for (side, _), goes_on in zip(ways, self._sheet_goes_on, strict=True) if goes_on]
+        for side, back in ways:
             before = self.scene
             await self._scroll(side, 1)
             if await asyncio.to_thread(self._tables.has_scrolled, self._found, before, self.scene):
