@@ -6,13 +6,14 @@ import re
 from rapidfuzz import fuzz
 
 from pointsay.grounding.memory.fingerprint import Fingerprint
-from pointsay.grounding.offline import words_of
+from pointsay.grounding.offline import captions_in, words_of
 from pointsay.grounding.result import Candidate
 from pointsay.grounding.screen_text import candidate_of, element_of
 from pointsay.perception.elements import INPUTS, TEXT_INPUTS, TOGGLES, Element, Reading, Role, Source, State
 from pointsay.screen.scene import Scene
 
 VALUE_ROLES = (Role.TEXT, Role.CELL, Role.ITEM, Role.LINK)
+_HIDDEN = {State.BEHIND, State.BLOCKED}
 _SAME_TEXT = 80  # percent of likeness between what was read from pixels and what the tree says
 _FARTHEST_VALUE = 25  # lines of text, from its caption
 _CELL_WORDS = frozenset("the a in of for with on under at from row line column cell value text".split())  # noqa: SIM905
@@ -49,7 +50,7 @@ def after_marker(marker: str, target: Candidate | None, reading: Reading) -> str
     texts = [
         each
         for each in reading.elements
-        if not each.role.is_container and not each.states & {State.BEHIND, State.BLOCKED}
+        if not each.role.is_container and not each.states & _HIDDEN
         if target is None
         or each.box.top <= target.point.y < each.box.bottom
         or each.box.share_inside(target.box) > 0.5
@@ -71,6 +72,16 @@ def cells_named(description: str, reading: Reading) -> list[Candidate]:
             if is_pair and key.box.top >= heading.box.bottom and (cell := _crossing(heading, key, texts)):
                 cells[cell] = None
     return [candidate_of(each) for each in cells]
+
+
+def texts_captioned(description: str, reading: Reading) -> list[Candidate]:
+    """Those with a value after these very words, as in "Saved. Order number: 12", unless a control has them too."""
+    said = words_of(description)
+    said = said[said[:1] == ("the",) :]
+    if any(said in (words_of(each.label), words_of(each.text)) for each in reading.elements):
+        return []
+    texts = (each for each in reading.elements if each.role is Role.TEXT and not each.states & _HIDDEN)
+    return [candidate_of(each) for each in texts if said in map(words_of, captions_in(_text_of(each)))]
 
 
 def in_place_of(target: Fingerprint, reading: Reading) -> Candidate | None:

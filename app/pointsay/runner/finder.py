@@ -12,7 +12,7 @@ from pointsay.grounding.memory.store import SOURCE as MEMORY
 from pointsay.grounding.result import DOUBT, Candidate, Locator, Result
 from pointsay.grounding.strictness import Match, Wanted, judged, match_of
 from pointsay.grounding.strictness.echoes import without_echoes
-from pointsay.grounding.values import cells_named
+from pointsay.grounding.values import cells_named, texts_captioned
 from pointsay.llm.errors import ModelError
 from pointsay.perception.cancelling import read_in_thread
 from pointsay.perception.elements import INPUTS, TOGGLES, Reading, Role
@@ -84,10 +84,10 @@ class Finder:
 
         if found := self.store.known(description, scene, reading, as_value=self.purpose == "read"):
             return Result("found", (found,), MEMORY)
-        if self.purpose == "read" and (cells := list(filter(allowed, cells_named(description, reading)))):
-            return Result(
-                "found" if len(cells) == 1 else "ambiguous", tuple(cells), details={"written": True}
-            )
+        if self.purpose == "read":
+            named = cells_named(description, reading) or texts_captioned(description, reading)
+            if values := tuple(filter(allowed, named)):
+                return Result("found" if len(values) == 1 else "ambiguous", values, details={"written": True})
         if self.purpose == "see":
             if said := screen_text.written(description, reading, allowed):
                 return Result("found", tuple(said), details={"written": True})

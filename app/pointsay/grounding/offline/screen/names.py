@@ -11,14 +11,13 @@ import numpy as np
 from pointsay.grounding.offline.parsing.grammar import GLUE
 from pointsay.grounding.offline.parsing.tagging import Labels
 from pointsay.grounding.offline.words.english import english
-from pointsay.grounding.offline.words.text import is_serial, stem, words_of
+from pointsay.grounding.offline.words.text import captions_in, is_serial, stem, words_of
 from pointsay.grounding.offline.words.thesaurus import thesaurus
 from pointsay.perception.elements import INPUTS, Element, Role
 
 MAX_CHARACTERS = 600
 _DIVIDER = re.compile(r"[|;•·›»]| > ")
 _LEAD = re.compile(r"([^\W\d]{3,20}(?: \w{1,20})?)[.!] ")  # the news in "Saved. 3 rows in all"
-_CAPTION = re.compile(r"(?:^|[.!,;] )([^\W\d][\w ]{1,40}): \S")  # of a value, in "Saved. Order number: 12"
 
 
 class Kind(IntEnum):
@@ -44,7 +43,7 @@ def _names_of(element: Element, more: Sequence[Name]) -> Iterator[tuple[Kind, st
     if element.role is Role.TEXT and (lead := _LEAD.match(element.text)):
         yield Kind.WRITTEN, lead[1]
     if element.role is Role.TEXT:
-        yield from ((Kind.PART, caption) for caption in _CAPTION.findall(element.text[:MAX_CHARACTERS]))
+        yield from ((Kind.PART, caption) for caption in captions_in(element.text[:MAX_CHARACTERS]))
     yield Kind.REPORTED, element.name
     yield Kind.TOOLTIP, element.description
     if element.role.is_container:

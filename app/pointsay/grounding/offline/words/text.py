@@ -129,3 +129,8 @@ def has_digit(word: str) -> bool:
 def is_serial(word: str) -> bool:
     """Whether it tells one of a series from the next: the 2 of "Heading 2", the B of "Plan B"."""
     return has_digit(word) or (len(word) == 1 and word.isascii())
+
+
+def captions_in(text: str) -> list[str]:
+    """Of the values in a text: "Order number" in "Saved. Order number: 12"."""
+    return re.findall(r"(?:^|[.!,;] )([^\W\d][\w ]{1,40}): (?=\S)", text)
