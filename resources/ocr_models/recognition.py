@@ -93,7 +93,11 @@ def _replace_head(graph: Graph) -> None:
 
 
 def _product(graph: Graph, source: str, weights: Floats, bias: Floats) -> str:
-    """`source @ weights + bias`, with a scale for each column of the weights."""
-    scales = np.maximum(np.abs(weights).max(axis=0), np.float32(1e-12)) / np.float32(127)
+    """`source @ weights + bias`, with a scale for each column of the weights.
+
+    An x86 processor without VNNI adds each two products in 16 bits, so no two neighbours may add up to over 128.
+    """
+    largest = np.abs(np.concatenate([weights, weights[::2] + weights[1::2]])).max(axis=0)
+    scales = np.maximum(largest, np.float32(1e-12)) / np.float32(127)
     integers = np.rint(weights / scales).astype(np.int8)
     return graph.then("DynamicQuantizeMatMul", source, integers, scales, np.int8(0), bias, domain=RUNTIME)

@@ -12,13 +12,8 @@ from pointsay.errors import PointsayError
 THREADS = min(os.cpu_count() or 1, 4)
 
 
-def open_session(
-    model: Path | bytes, threads: int = THREADS, *, full_range: bool = False, arena: bool = False
-) -> Any:
+def open_session(model: Path | bytes, threads: int = THREADS, *, arena: bool = False) -> Any:
     """An onnxruntime session for a model file or its content. `run` releases the GIL and is thread-safe.
-
-    `full_range` is for signed weights that use all 8 bits. An x86 processor without VNNI adds their products in 16
-    bits, and overflows, so there they are made unsigned.
 
     `arena` keeps the working memory of one run for the next. Give large inputs `unkept()`, or it only grows.
     """
@@ -32,7 +27,6 @@ def open_session(
     options.enable_cpu_mem_arena = arena
     options.enable_mem_pattern = False  # inputs come in every size, so a plan for each would only grow
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.add_session_config_entry("session.x64quantprecision", str(int(full_range)))
     source = model if isinstance(model, bytes) else str(model)
     return onnxruntime.InferenceSession(source, options, providers=["CPUExecutionProvider"])
 

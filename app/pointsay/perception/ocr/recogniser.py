@@ -29,7 +29,7 @@ class Recogniser:
     """Not thread-safe."""
 
     def __init__(self) -> None:
-        self._session = open_session(MODELS / "recognition.onnx", threads=1, full_range=True, arena=True)
+        self._session = open_session(MODELS / "recognition.onnx", threads=1, arena=True)
         listed = self._session.get_modelmeta().custom_metadata_map["character"]
         self._alphabet = ["", *listed.removesuffix("\n").split("\n"), " "]
         self._cache: CropCache[list[Letter]] = CropCache(size=3000)
