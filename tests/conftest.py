@@ -96,3 +96,19 @@ def desktop(desk):
     """Pointsay's connection to the desk."""
     with desk.desktop() as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def offline():
+    from pointsay.grounding.offline import OfflineLocator
+
+    return OfflineLocator()
+
+
+@pytest.fixture
+def services(desk, offline):
+    from pointsay.bootstrap import Services
+
+    with Services() as opened:
+        opened.offline = offline
+        yield opened

@@ -27,8 +27,8 @@ def _seconds(work: Callable[[], object], times: int = 21) -> float:
     return statistics.median(spans)
 
 
-def _report(what: str, seconds: float, baseline: float, target: float) -> None:
-    print(f"{what:<58}{seconds * 1000:8.1f} ms {seconds / baseline:6.2f}x  (target: at most {target}x)")
+def _report(what: str, seconds: float, baseline: float) -> None:
+    print(f"{what:<58}{seconds * 1000:8.1f} ms {seconds / baseline:6.2f}x")
 
 
 def _looking(desktop: Backend) -> None:
@@ -36,10 +36,10 @@ def _looking(desktop: Backend) -> None:
         bare = _seconds(lambda: camera.grab(camera.monitors[0]).rgb)
     print(f"Against a bare mss grab to RGB, {bare * 1000:.1f} ms:")
     frame, windows = desktop.capture.grab(), desktop.windows.stack()
-    _report("  capture", _seconds(desktop.capture.grab), bare, 1.5)
-    _report("  stack of 3 windows", _seconds(desktop.windows.stack), bare, 0.25)
+    _report("  capture", _seconds(desktop.capture.grab), bare)
+    _report("  stack of 3 windows", _seconds(desktop.windows.stack), bare)
     trees = _seconds(lambda: desktop.accessibility.nodes(frame, windows), 7)
-    _report("  trees of a Qt, a GTK and a Chromium form", trees, bare, 10)
+    _report("  trees of a Qt, a GTK and a Chromium form", trees, bare)
 
 
 def _idling(desktop: Backend) -> None:
@@ -50,7 +50,7 @@ def _idling(desktop: Backend) -> None:
         time.sleep(1 / _PANE_POLLS_A_SECOND)
     share = (time.process_time() - used) / (time.perf_counter() - start)
     end()
-    print(f"Watching a still screen and the hotkeys: {share:.2%} of a core  (target: under 1%)")
+    print(f"Watching a still screen and the hotkeys: {share:.2%} of a core")
 
 
 def _typing(desk: Desk, desktop: Backend) -> None:
@@ -71,7 +71,7 @@ def _typing(desk: Desk, desktop: Backend) -> None:
         ("Chinese, all different", chinese, "us", 0),
     ):
         desk.set_layout(layout, group=group)
-        _report(f"  {what}", _seconds(lambda t=text: typed(t, lambda: hand("type", text=t)), 3), bare, 1)
+        _report(f"  {what}", _seconds(lambda t=text: typed(t, lambda: hand("type", text=t)), 3), bare)
 
 
 def main() -> None:

@@ -60,11 +60,11 @@ def main() -> None:
     print(f"Stock RapidOCR: {stock.wall * 1000:.0f} ms a screen, over {len(names)} screens")
     print(
         f"A new description on a screen already read: {own.wall * 1000:.1f} ms over {len(looks)}, "
-        f"{stock.wall / own.wall:.0f}x faster (target 75x); {stock.cpu / own.cpu:.0f}x by CPU time"
+        f"{stock.wall / own.wall:.0f}x faster; {stock.cpu / own.cpu:.0f}x by CPU time"
     )
     small, large = growth(readings, descriptions)
     print(
-        f"{COPIES} times the elements: {large.wall / small.wall:.1f}x the ranking time (target 12x at most); "
+        f"{COPIES} times the elements: {large.wall / small.wall:.1f}x the ranking time; "
         f"{large.cpu / small.cpu:.1f}x by CPU time"
     )
 

@@ -27,7 +27,6 @@ from tests.flows import ledger
 from tests.support.desk import open_desk
 
 _STEPS = {"click Save": "save", "click Cancel": "cancel"}
-_TARGET = 0.1
 
 
 class Stopwatch(FlowObserver):
@@ -98,7 +97,7 @@ def main() -> None:
             step, stock = median(stopwatch.costs[len(_STEPS) :]), median(stock_costs([screen] * 3))
             print(
                 f"{kind}: a replayed click {step.wall * 1000:.0f} ms, stock RapidOCR {stock.wall * 1000:.0f} ms: "
-                f"{step.wall / stock.wall:.3f}x (target: at most {_TARGET}x); {step.cpu / stock.cpu:.3f}x by CPU time "
+                f"{step.wall / stock.wall:.3f}x; {step.cpu / stock.cpu:.3f}x by CPU time "
                 f"({step.cpu * 1000:.0f} ms). The first click of the run: {stopwatch.costs[0].wall * 1000:.0f} ms"
             )
     return None

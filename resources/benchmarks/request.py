@@ -27,7 +27,6 @@ SCREENS = Path(__file__).parents[1] / "corpus" / "screens"
 TILES = ("writer-main", "chromium-admin", "geany-main", "keepassxc-dark")
 MODELS = ("unknown", "qwen3-vl", "claude-sonnet-4-5", "gpt-4o")  # the last two must be sent less than 1080p
 ROUNDS = 20
-TARGET = 3
 
 
 def screens() -> dict[str, Image.Image]:
@@ -77,7 +76,7 @@ def main() -> None:
             read = read_words(recogniser, sent.resize(image.size, Image.Resampling.LANCZOS), boxes)
             legible = statistics.fmean(a == b for a, b in zip(truth, read, strict=True))
             print(
-                f"  {name:18} {sent.width}x{sent.height}: {encode / request:.1f}x faster (target {TARGET}x; "
+                f"  {name:18} {sent.width}x{sent.height}: {encode / request:.1f}x faster ("
                 f"{request * 1000:.0f} ms against {encode * 1000:.0f} ms), {legible:.0%} legible"
             )
 

@@ -87,7 +87,7 @@ async def measure(desk, folders):
         print(
             f"{what}: {small:.2f} {unit} for {SMALL:,}, {large:.2f} {unit} for {LARGE:,}: {large / small:.1f}x"
         )
-    print(f"target: at most 12x in time and in memory; pictures opened: {opening.call_count} (target: none)")
+    print(f"pictures opened: {opening.call_count}")
 
 
 def main():

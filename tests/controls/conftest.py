@@ -1,7 +1,6 @@
 import pytest
 
 from pointsay.bootstrap import Services
-from pointsay.grounding.offline import OfflineLocator
 from pointsay.runner import Policy, StepRunner
 
 
@@ -14,11 +13,6 @@ class NoTree:
 
     def focused_node(self, frame, window):
         return None
-
-
-@pytest.fixture(scope="session")
-def offline():
-    return OfflineLocator()
 
 
 @pytest.fixture(scope="session")

@@ -16,7 +16,6 @@ from pointsay.flows.observer import FlowObserver
 from pointsay.flows.plan import Plan, Record, make_plan
 from pointsay.flows.run import Run
 from pointsay.flows.run_report import HALT_PICTURE, REPORT
-from pointsay.grounding.offline import OfflineLocator
 from pointsay.runner import Approve, Skip
 from pointsay.screen.frame import Frame
 from pointsay.screen.scene import Scene
@@ -53,18 +52,6 @@ class Person(FlowObserver):
 
     async def half_done(self, index, progress):
         return self.answers.pop(0)
-
-
-@pytest.fixture(scope="module")
-def offline():
-    return OfflineLocator()
-
-
-@pytest.fixture
-def services(desk, offline):
-    with Services() as opened:
-        opened.offline = offline
-        yield opened
 
 
 def plan(*steps, rows=({},), **options):

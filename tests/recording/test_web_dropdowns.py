@@ -8,7 +8,7 @@ import pytest
 from pointsay.bootstrap import Services
 from pointsay.recording.flow_making import recording_from
 from pointsay.recording.recorder import Recorder
-from tests.controls.conftest import downloads, offline  # noqa: F401
+from tests.controls.conftest import downloads  # noqa: F401
 from tests.controls.kits import WEB_KITS, open_gallery
 from tests.recording.clerk import Clerk, sentences_in
 

@@ -1,12 +1,6 @@
 import pytest
 
 import pointsay
-from pointsay.grounding.offline import OfflineLocator
-
-
-@pytest.fixture(scope="session")
-def offline():
-    return OfflineLocator()
 
 
 @pytest.fixture(autouse=True)

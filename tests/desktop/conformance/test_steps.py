@@ -14,7 +14,6 @@ from pointsay.desktop import presence
 from pointsay.flows.scheduling import scheduler
 from pointsay.flows.scheduling.schedules import Schedule, set_schedule
 from pointsay.flows.scheduling.unattended import UnattendedObserver, run_unattended
-from pointsay.grounding.offline import OfflineLocator
 from tests.controls.cases import cases_for, verdict
 from tests.controls.kits import open_gallery
 from tests.flows.ledger import customers, open_ledger, pointsay_run, saved, write_job
@@ -25,11 +24,6 @@ from tests.support.waiting import until
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
 _GLANCE_SECONDS = 2.0  # a person looks before each click, and the recorder has that long to take its picture
-
-
-@pytest.fixture(scope="session")
-def offline():
-    return OfflineLocator()
 
 
 @pytest.fixture
