@@ -25,7 +25,7 @@ class Point(BaseModel):
 class CLAAction(BaseModel):
     """What every action has. An action without a point happens where the pointer is."""
 
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", defer_build=True)  # a command uses few of them
 
     reasoning: str | None = None
     logs: Any = None
@@ -182,7 +182,7 @@ CLA = Annotated[
     Field(discriminator="type"),
 ]
 
-_CLA: TypeAdapter[CLA] = TypeAdapter(CLA)
+_CLA: TypeAdapter[CLA] = TypeAdapter(CLA, config=ConfigDict(defer_build=True))
 
 
 def parse_action(raw: object) -> CLA:

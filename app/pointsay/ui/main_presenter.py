@@ -16,6 +16,7 @@ from pointsay.control.preview import Preview
 from pointsay.errors import BadInput, DamagedFile
 from pointsay.flows.scheduling.schedules import schedules_path
 from pointsay.grounding.memory.store import Memory
+from pointsay.language.parser import parse_line
 from pointsay.runner import StepResult
 from pointsay.screen.frame import Frame
 from pointsay.settings import load_settings, settings_path
@@ -181,5 +182,6 @@ class MainPresenter:
         await runs.keep()
 
     async def _warm_up(self) -> None:
+        await asyncio.to_thread(parse_line, 'type "a" into b')  # which compiles the sentences' patterns
         await asyncio.to_thread(self.context.services.offline.warm_up)
         tuning.spare_what_is_loaded()

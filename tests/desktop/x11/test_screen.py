@@ -7,6 +7,8 @@ import pytest
 from pointsay.desktop import open_desktop
 from pointsay.desktop.virtual import running
 from pointsay.errors import BadInput, DesktopError, Unsupported
+from pointsay.screen.comparing import looks_same
+from pointsay.screen.geometry import Box, DesktopBox
 from tests.support.acting import at
 from tests.support.waiting import wait_until
 
@@ -34,6 +36,15 @@ def test_a_click_on_the_second_monitor_and_none_in_the_gap(desk, hand):
         hand("click", point=at((950, 400)))
     hand("click", point=at(form.centre("save")))
     form.wait_for("click", "save")
+
+
+def test_a_large_screen_is_captured_whole_in_bands(desk, desktop, monkeypatch):
+    desk.launch("qt", at=(600, 100))
+    area = DesktopBox(Box(500, 37, 1500, 1001))
+    whole = desktop.capture.grab(area)
+    monkeypatch.setattr("pointsay.desktop.x11.capture._AT_ONCE", 1000)
+    banded = desktop.capture.grab(area)
+    assert whole.image.getbbox() and banded.origin == whole.origin and looks_same(whole, banded)
 
 
 def test_a_window_between_monitors_is_not_in_the_picture(desk, desktop):

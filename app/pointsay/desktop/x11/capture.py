@@ -18,6 +18,7 @@ from pointsay.screen.scene import Monitor
 
 _QUERY_VERSION, _CREATE, _SUBTRACT = 0, 1, 3
 _REPORT_NEW_RECTANGLES = 1
+_AT_ONCE, _BAND = 1920 * 1200, 128  # in pixels, and in rows
 
 
 class X11Capture:
@@ -39,8 +40,7 @@ class X11Capture:
                 raise BadInput(
                     f"The area {tuple(area or ())} is off the screen, which spans {tuple(desktop)}."
                 )
-            shot = camera.grab((box.left, box.top, box.right, box.bottom))
-        image = Image.frombuffer("RGB", shot.size, shot.raw, "raw", "BGRX")
+            image = _in_bands(camera, box)
         return Frame(_without_gaps(image, box, boxes), DesktopPoint(box.left, box.top))
 
     def changes(self) -> list[DesktopBox]:
@@ -101,6 +101,21 @@ def _monitors(camera: mss.MSS) -> list[Monitor]:
         Monitor(name or f"Monitor {number}", DesktopBox(box), primary)
         for number, (box, (name, primary)) in enumerate(ordered, 1)
     ]
+
+
+def _in_bands(camera: mss.MSS, area: Box) -> Image.Image:
+    """mss holds every thread while it copies a picture, which for all of a 4K screen takes over 50 ms."""
+
+    def band(top: int, rows: int) -> Image.Image:
+        shot = camera.grab((area.left, top, area.right, min(top + rows, area.bottom)))
+        return Image.frombuffer("RGB", shot.size, shot.raw, "raw", "BGRX")
+
+    if area.area <= _AT_ONCE:
+        return band(area.top, area.height)
+    image = Image.new("RGB", (area.width, area.height), None)
+    for top in range(area.top, area.bottom, _BAND):
+        image.paste(band(top, _BAND), (0, top - area.top))
+    return image
 
 
 def _without_gaps(image: Image.Image, area: Box, monitors: list[Box]) -> Image.Image:
