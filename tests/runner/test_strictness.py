@@ -53,6 +53,8 @@ def verdict(wanted, *guesses, excluded=lambda candidate: ""):
         ("the bin icon", 0.8, (Role.ICON, "")),
         ("Export PDF", 0.9, (Role.BUTTON, "Export as PDF")),
         ("log in", 0.9, (Role.BUTTON, "Sign in")),
+        ("Mark as played", 0.5, (Role.BUTTON, "Mark as played")),
+        ("Checkbox", 0.9, (Role.CHECKBOX, "Subscribe")),
         ("Preferences", 0.8, (Role.BUTTON, "Preferenoes")),
     ],
 )
@@ -74,6 +76,9 @@ def test_accepted(description, confidence, thing):
         ("the First name field", 0.99, (Role.FIELD, "", "Last name")),
         (Wanted("Email", to_type_in=True), 0.99, (Role.TEXT, "Email")),
         ("Phone (home)", 0.99, (Role.FIELD, "", "Phone (work)")),
+        ("Mark as played", 0.99, (Role.BUTTON, "Mark as unplayed")),
+        ("Book now", 0.99, (Role.BUTTON, "Book later")),
+        ("Messages", 0.99, (Role.LINK, "Mentions")),
         ("Ann Lee", 0.99, (Role.LINK, "Anna Lee")),
         ("Invoice 10433", 0.99, (Role.BUTTON, "Invoice 10432")),
         ("the Customer number", 0.9, (Role.BUTTON, "New customer")),

@@ -28,6 +28,7 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+_ARTICLES = _set("the a an this that my")
 _NEGATIONS = _set("dont not never no without non nicht pas")
 # Beside the wanted words, these make a command wider or narrower: Save as, Delete all, Send later.
 _PREPOSITIONS = _set("as to for from with by via into in out on off at")
@@ -80,10 +81,23 @@ class Wanted:
     @property
     def is_label(self) -> bool:
         """Capitalised or quoted, as if read off the screen. Other words may be the person's own for it."""
-        return (
+        return self._is_all_grammar or (
             self.parsed.titled
             and not self.parsed.wordy
             and (not self.description.islower() or bool(re.search('["“]', self.description)))
+        )
+
+    @cached_property
+    def _is_all_grammar(self) -> bool:
+        """A label may be made of words that elsewhere only describe: "Mark as played", "Book now", "Messages"."""
+        target, words = self.parsed.target, words_of(self.description)
+        is_named = any(term.weight >= 1 for term in target.terms)
+        is_picked = target.ordinal or target.colours or target.states or target.place != (None, None)
+        is_kind = target.noun and not target.noun.everyday
+        if is_named or is_picked or is_kind or not all(link.is_loose for link in self.parsed.links):
+            return False
+        return (
+            self.description[:1].isupper() and 0 < len(words) <= _SHORT_LABEL and _ARTICLES.isdisjoint(words)
         )
 
     @cached_property
@@ -97,6 +111,8 @@ class Wanted:
     @cached_property
     def names(self) -> list[str]:
         """The words that should be written on the thing itself."""
+        if self._is_all_grammar:
+            return list(words_of(self.description))
         target = self.parsed.target
         ruled_out = {"non", *self.refused_colours} if self.refused_colours else ()
         # In "the First name field" nothing is counted. Were that field gone, Last name would be the first.
