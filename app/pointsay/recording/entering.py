@@ -142,7 +142,11 @@ class Entering:
             option = next((e for e in over if e.role not in INPUTS and screens.is_new(e, scene)), option)
             if option.role in INPUTS and option.text and screens.is_new(option, click.after):
                 option = replace(option, role=Role.ITEM)  # a list of one option looks like a field, but goes
-        option = option if option and label_of(option) else screens.on_row(click.before, point)
+        if not (
+            option and option.text
+        ):  # after scrolling, the tree may name the option that was there before
+            named = option if option and label_of(option) else screens.on_row(click.before, point)
+            option = screens.on_row(click.before, point, since=scene) or named
         is_listed = (
             option and option.role not in INPUTS and (click.is_in_popup or screens.is_new(option, scene))
         )
@@ -163,7 +167,8 @@ class Entering:
                 if not (is_click and screens.at(following.before, following.first.point)):
                     del self._left[0]  # it only closed the list
                 break
-            if not (is_click and (other := self._option(scene, following))):
+            other = self._option(scene, following) if is_click else None
+            if not other or abs(other.box.left - option.box.left) > 3 * option.box.height:  # not of this list
                 break
             label = label_of(other)
             values = [each for each in values if each != label] if label in values else [*values, label]

@@ -16,6 +16,7 @@ from pointsay.screen.stacking import window_at
 MAX_PICTURES = 150  # they are all kept in memory
 _SAMPLE_SECONDS = 0.06
 _KEPT_SAMPLES = 6
+_FADED = 4  # of 255. The last of a list that is fading out would still be read as text
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,8 @@ class Recorder:
                 scene, newest = self._sample(), self._samples[-1]
                 if scene.windows != newest.windows or not looks_same(newest.frame, scene.frame):
                     self._samples.append(scene)
+                elif not looks_same(newest.frame, scene.frame, level=_FADED):
+                    self._samples.append(replace(scene, nodes=newest.nodes))
 
     def _read_trees(self) -> None:
         """A tree takes longer to read than a picture, and goes with one only if nothing changed meanwhile."""

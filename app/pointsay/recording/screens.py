@@ -44,8 +44,8 @@ class Screens:
             element = next((each for each in element.ancestors if each.role in INPUTS), element)
         return element and meant_by(element, reading)
 
-    def on_row(self, scene: Scene, point: DesktopPoint) -> Element | None:
-        """The words of a list's row, which is wider than they are."""
+    def on_row(self, scene: Scene, point: DesktopPoint, since: Scene | None = None) -> Element | None:
+        """The words of a list's row, which is wider than they are. With `since`, only written ones that are new."""
         (x, y), window = scene.frame.to_image(point), window_at(scene.windows, point)
         area = scene.frame.box_to_image(window.box) if window else scene.frame.box
         row = (
@@ -53,7 +53,9 @@ class Screens:
             for each in self.elements(scene)
             if label_of(each)
             and area.contains(each.box.centre)
-            and abs(each.box.centre.y - y) < each.box.height
+            and abs(each.box.centre.y - y)
+            < each.box.height * (1.5 if since else 1)  # a web list's rows are tall
+            and (since is None or (each.text and self.is_new(each, since)))
         )
         return min(
             row,

@@ -41,12 +41,12 @@ def changed_pixels(
     return mask
 
 
-def looks_same(before: Frame, now: Frame, ignored: Sequence[Box] = ()) -> bool:
+def looks_same(before: Frame, now: Frame, ignored: Sequence[Box] = (), *, level: int = TINT) -> bool:
     """Whether two pictures of one size are alike but for a caret, faint tints and the `ignored` parts."""
     if before.box != now.box:
         return False
     now_there = now if now.origin == before.origin else Frame(now.image, before.origin, now.scale)
-    changed = changed_pixels(before, now_there, ignored=ignored)
+    changed = changed_pixels(before, now_there, level=level, ignored=ignored)
     return bool(cv2.boundingRect(changed)[2] <= _CARET_WIDTH * now.scale)
 
 
