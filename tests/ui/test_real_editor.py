@@ -1,6 +1,7 @@
 """As a new user would: the installed command, a real editor, and nothing but real keys."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,9 +11,15 @@ from tests.support.waiting import wait_until
 
 
 @pytest.mark.slow
-def test_type_a_line_and_save_it_under_a_name(desk, tmp_path):
+def test_type_a_line_and_save_it_under_a_name(desk, desktop, tmp_path):
     def window(title):
         return wait_until(lambda: next((w for w in desk.windows() if title in w.title), None), 60)
+
+    def is_offered():
+        """As a screen reader would tell: the step has been found, and can be confirmed."""
+        windows = [replace(each, own=False) for each in desktop.windows.stack() if each.own]
+        nodes = desktop.accessibility.nodes(desktop.capture.grab(), windows)
+        return any(each.name == "Do it" and "enabled" in each.states for each in nodes)
 
     def say(line):
         done = len(ActionLog().entries())
@@ -21,10 +28,12 @@ def test_type_a_line_and_save_it_under_a_name(desk, tmp_path):
         )
         desk.run("xdotool", "type", line)
 
-        def is_done():  # a press during the look does nothing, so the first to count is the confirmation
+        desk.press("Return")
+        wait_until(is_offered, 90)
+        desk.press("ctrl+shift+f9")
+
+        def is_done():
             entries = ActionLog().entries()
-            if len(entries) == done:
-                desk.press("ctrl+shift+f9")
             return len(entries) > done and entries[0].outcome != "started" and entries[0]
 
         entry = wait_until(is_done, 90)
