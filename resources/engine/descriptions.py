@@ -8,9 +8,10 @@ from random import Random
 from typing import Any
 
 from pointsay.grounding.offline import stem, words_of
+from pointsay.grounding.offline.matching.looks import affinity
+from pointsay.grounding.offline.parsing.grammar import GLUE
 from pointsay.perception.elements import INPUTS, TOGGLES, Role
 from pointsay.perception.icons import vocabulary
-from pointsay.perception.icons.keywords import key_words
 from pointsay.screen.geometry import Box
 from resources.engine import phrasings
 from resources.engine.truth import Control
@@ -38,8 +39,9 @@ def _concept_of(glyph: str, name: str) -> str:
     """What an icon shows, by its set's name for it or else by its program's."""
     if glyph:
         return _concepts_by_glyph().get(frozenset(re.split("[- ]", glyph)), "")
-    fit = vocabulary().affinity(name)
-    return vocabulary().labels[fit.argmax()] if (fit > 0.95).sum() == 1 else ""
+    phrase = " ".join(words_of(name))
+    named = [each.label for each in common_concepts() if each.phrases.get(phrase) == 1]
+    return named[0] if len(named) == 1 else ""
 
 
 def _goals(words: tuple[str, ...]) -> list[str]:
@@ -206,9 +208,9 @@ class Describer:
         if _kind(like) is Role.ICON:
             name = self._pick(list(icons()))
             wording = self._pick(_icon_wordings(name) or [f"the {name}"])
-            fit = vocabulary().affinity(wording)
+            fit = affinity(wording)
             shown = any(look and fit[vocabulary().labels.index(look)] > 0.3 for look in self._looks)
-            if shown or {*map(stem, key_words(wording))} & self._roots:
+            if shown or {stem(word) for word in words_of(wording) if word not in GLUE} & self._roots:
                 return None
         else:
             label = self._pick(list(labels().values()))

@@ -19,8 +19,8 @@ class Label:
 
 
 def is_for_engine(wording: str) -> bool:
-    """One in five is kept from the word vectors, or the ranker would learn to trust those too far."""
-    return crc32(wording.encode()) % 5 == 0
+    """One in ten is kept from the word vectors, or the ranker would learn to trust those too far."""
+    return crc32(wording.encode()) % 10 == 0
 
 
 def _lines(name: str) -> list[str]:
@@ -32,7 +32,7 @@ def _lines(name: str) -> list[str]:
 def labels() -> dict[tuple[str, ...], Label]:
     """By their words."""
     found: dict[tuple[str, ...], Label] = {}
-    for name in ("desktop.txt", "web.txt"):
+    for name in ("desktop.txt", "web.txt", "programs.txt", "sites.txt"):
         for rank, line in enumerate(_lines(name)):
             said, _, misses = line.partition(" || ")
             text, *goals = said.split(" | ")
@@ -47,4 +47,7 @@ def labels() -> dict[tuple[str, ...], Label]:
 @cache
 def icons() -> dict[str, list[str]]:
     """By the label of each of the icon model's concepts."""
-    return {label: said for label, *said in (line.split(" | ") for line in _lines("icons.txt"))}
+    found: dict[str, list[str]] = {}
+    for label, *said in (line.split(" | ") for line in _lines("icons.txt")):
+        found.setdefault(label, []).extend(said)
+    return found

@@ -24,7 +24,7 @@ def cases_in(labels: Path, pictures: Path) -> Iterator[tuple[Path, dict[str, Any
     for section in labels.read_text(encoding="utf-8").removeprefix("# ").split("\n# "):
         heading, *lines = section.splitlines()
         name, _, scale = heading.partition(" ")
-        (picture,) = pictures.glob(f"{name}.*")
+        (picture,) = (each for each in pictures.glob(f"{name}.*") if each.suffix != ".json")
         for line in lines:
             place, *descriptions = line.split(" | ")
             boxes = [
@@ -61,7 +61,8 @@ def main() -> None:
             source = labels.stem.partition("-")[0]
             for picture, case in cases_in(labels, options.pictures / source / "screens"):
                 if not (folder / "screens" / picture.name).exists():
-                    shutil.copyfile(picture, folder / "screens" / picture.name)
+                    for file in picture.parent.glob(f"{picture.stem}.*"):  # with its tree, if it has one
+                        shutil.copyfile(file, folder / "screens" / file.name)
                 lines.append(json.dumps({"id": f"{part}-{len(lines)}", **case}, ensure_ascii=False))
         (folder / "cases.jsonl").write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
         print(f"{part}: {len(lines)} cases")

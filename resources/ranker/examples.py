@@ -1,8 +1,10 @@
 """Cases turned into what training needs: the network's inputs for the likely rows, and which of those are right."""
 
 import pickle
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +17,7 @@ from pointsay.grounding.offline.network import RULED_OUT, Inputs, trained
 from pointsay.grounding.offline.screen.cell_addresses import cell_at_address
 from pointsay.grounding.offline.screen.index import ScreenIndex
 from pointsay.perception.elements import Reading
+from pointsay.storage import write_atomic
 from resources.ranker.exemplars import Gathered
 from resources.ranker.readings import by_picture, readings_of
 
@@ -43,16 +46,24 @@ def queries_of(cases: list[Case], reading: Reading, gathered: Gathered) -> list[
     return [(case, Query(case.instruction, index)) for case in cases]
 
 
-def examples_of(cases: Iterable[Case], gathered: Gathered, kept: Path) -> Iterator[Example]:
+def examples_of(cases: Iterable[Case], gathered: Gathered, kept: Path) -> list[Example]:
     """They are kept in a folder. Empty `kept/examples` whenever the features or the cases change."""
     (kept / "examples").mkdir(parents=True, exist_ok=True)
-    for picture, its_cases in by_picture(cases).items():
-        file = kept / "examples" / f"{picture.stem}.{len(its_cases)}.pickle"
-        if not file.exists():
-            readings = readings_of(picture, kept)
-            made = [example(*pair) for each in readings for pair in queries_of(its_cases, each, gathered)]
-            file.write_bytes(pickle.dumps([each for each in made if each]))
-        yield from pickle.loads(file.read_bytes())
+    with ProcessPoolExecutor() as pool:
+        files = pool.map(
+            partial(_made, gathered=gathered, kept=kept), by_picture(cases).values(), chunksize=12
+        )
+        return [each for file in files for each in pickle.loads(file.read_bytes())]
+
+
+def _made(cases: list[Case], gathered: Gathered, kept: Path) -> Path:
+    """The file with the examples of one picture."""
+    file = kept / "examples" / f"{cases[0].picture.stem}.{len(cases)}.pickle"
+    if not file.exists():
+        readings = readings_of(cases[0].picture, kept)
+        made = [example(*pair) for each in readings for pair in queries_of(cases, each, gathered)]
+        write_atomic(file, pickle.dumps([each for each in made if each]))
+    return file
 
 
 def example(case: Case, query: Query) -> Example | None:

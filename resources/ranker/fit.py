@@ -1,4 +1,4 @@
-"""Train the ranker: first on the engine's descriptions, then on model-written ones of real screens.
+"""Train the ranker, on model-written descriptions of real screens and on the engine's.
 
 Run from the repository's root: python -m resources.ranker.fit ENGINE OUTSIDE KEPT [--curves]
 It needs torch and onnx. ENGINE and OUTSIDE are the engine's set and the outside development set. Readings and
@@ -6,14 +6,15 @@ examples are kept in the folder KEPT, so that a run can go on from where it was 
 """
 
 import argparse
+import multiprocessing
 from collections.abc import Sequence
-from copy import deepcopy
 from itertools import pairwise
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
+import torch
 
 from pointsay.evaluation.case_set import Case, load_cases
 from pointsay.evaluation.scoring import CaseScore, Score
@@ -31,8 +32,9 @@ from resources.ranker.readings import by_picture, readings_of
 from resources.ranker.training import calibrate, measure, new_ranker, train
 
 RESOURCES = Path(__file__).parents[1]
-COMMITTEE = 3
-FOLDS = 2
+COMMITTEE = 4
+RATE = 0.006
+HELD_BACK = 5  # one in so many outside sources is learnt only after the confidence has been fitted on it
 BANDS = (0.6, 0.8, 0.95, 1.01)
 
 
@@ -40,63 +42,84 @@ class Data(NamedTuple):
     engine: list[Example]
     own: list[Example]  # of the corpus and the development set, but never the held-out set
     outside: list[Example]
+    held_back: list[Example]
     names: list[str]
-    gathered: Gathered
-
-    def fold_of(self, application: str) -> int:
-        return sorted({each.application for each in self.outside}).index(application) % FOLDS
-
-    def without(self, fold: int) -> list[Example]:
-        left_out = {name for name in {e.application for e in self.outside} if self.fold_of(name) == fold}
-        return [each for each in self.outside if each.application not in left_out]
 
 
-def data_of(engine: Sequence[Case], outside: Sequence[Case], kept: Path) -> Data:
+def data_of(engine: Sequence[Case], outside: Sequence[Case], kept: Path) -> tuple[Data, Gathered]:
     own = [case for name in ("corpus", "devset") for case in load_cases(RESOURCES / name / "cases.jsonl")[0]]
     own += load_cases(RESOURCES / "ranker/wordings.jsonl", RESOURCES)[0]
     gathered = gather([*own, *outside], engine, kept)
-    sets = [list(examples_of(cases, gathered, kept)) for cases in (engine, own, outside)]
-    names = sorted({name for examples in sets for each in examples for name in each.names})
-    return Data(*sets, names, gathered)
+    *sets, others = (examples_of(cases, gathered, kept) for cases in (engine, own, outside))
+    names = sorted({name for examples in (*sets, others) for each in examples for name in each.names})
+    held_back = set(sorted({case.application for case in outside})[1::HELD_BACK])
+    parts = ([each for each in others if (each.application in held_back) is later] for later in (False, True))
+    return Data(*sets, *parts, names), gathered
 
 
-def pretrained(data: Data, design: str, seed: int) -> Ranker:
-    ranker = new_ranker(data.own[0], data.names, design, seed)
-    return train(ranker, [*data.engine, *data.own * 2], data.names, 0.008, seed)
+def trained(data: Data, seed: int) -> Ranker:
+    ranker = new_ranker(data.own[0], data.names, "both", seed)
+    return train(ranker, [*data.engine * 2, *data.own * 3, *data.outside * 4], data.names, RATE, seed)
 
 
-def tuned(ranker: Ranker, data: Data, outside: list[Example], seed: int) -> Ranker:
-    """Some of the engine's examples come again, so that plain cases are not forgotten."""
-    written = [*data.own, *outside * 4]
-    again = Random(seed).sample(data.engine, min(len(written) // 5, len(data.engine)))
-    return train(deepcopy(ranker), written + again, data.names, 0.003, seed)
+def finished(ranker: Ranker, data: Data, seed: int) -> Ranker:
+    """Some of the rest comes again, so that it is not forgotten."""
+    again = Random(seed).sample(data.engine, len(data.engine) // 3)
+    return train(ranker, [*again, *data.own, *data.outside, *data.held_back * 3], data.names, RATE / 4, seed)
+
+
+def train_member(data: Data, seed: int, file: Path) -> None:
+    """Keeps the network as it is before and after it has learnt from what was held back."""
+    torch.set_num_threads(1)
+    ranker = trained(data, seed)
+    before = {name: weights.clone() for name, weights in ranker.state_dict().items()}
+    torch.save((before, finished(ranker, data, seed).state_dict()), file)
+
+
+def committees(data: Data, kept: Path) -> list[list[Ranker]]:
+    """Before and after. Two members train at a time."""
+    files = [kept / "examples" / f"member-{seed}.pt" for seed in range(COMMITTEE)]
+    start = multiprocessing.get_context("fork").Process
+    waiting = [
+        start(target=train_member, args=(data, *each)) for each in enumerate(files) if not each[1].exists()
+    ]
+    for at in range(0, len(waiting), 2):
+        for step in (start.start, start.join):
+            for process in waiting[at : at + 2]:
+                step(process)
+    both = [[new_ranker(data.own[0], data.names, "both", 0) for _ in files] for _ in range(2)]
+    for file, *rankers in zip(files, *both, strict=True):
+        for ranker, weights in zip(rankers, torch.load(file), strict=True):
+            ranker.load_state_dict(weights)
+    return both
 
 
 def print_curves(data: Data) -> None:
-    """Each design with more and more of the engine's examples, on outside sources that it has not seen."""
-    learnt = data.without(0)
-    unseen = [each for fold in range(1, FOLDS) for each in data.without(fold)]
+    """Each design with more and more of the outside sources and nothing else, on those that were held back."""
+    sources = sorted({each.application for each in data.outside})
     for design in DESIGNS:
-        for count in (0, len(data.engine) // 8, len(data.engine)):
-            part = data._replace(engine=Random(0).sample(data.engine, count))
-            first, loss = measure(tuned(pretrained(part, design, 0), part, learnt, 0), unseen, data.names)
-            print(f"{design:8} {count:7} examples: best guess right {first:.1%}, loss {loss:.3f}", flush=True)
+        for step in (9, 3, 1):
+            some = set(sources[::step])
+            outside = [each for each in data.outside if each.application in some]
+            ranker = train(new_ranker(outside[0], data.names, design, 0), outside * 4, data.names, RATE, 0)
+            first, loss = measure(ranker, data.held_back, data.names)
+            print(
+                f"{design:8} {len(outside):6} examples: best guess right {first:.1%}, loss {loss:.3f}",
+                flush=True,
+            )
 
 
-def calibrated(trials: Sequence[tuple[Case, Query, Network]]) -> np.ndarray:
-    """Each case comes with a network that has not seen its source. Prints how those do."""
+def calibrated(trials: Sequence[tuple[Case, Query]], network: Network) -> np.ndarray:
+    """The network has not seen the sources of these cases. Prints how it does."""
     signs, right = [], []
-    for case, query, network in trials:
+    for case, query in trials:
         (best, *others), its_signs = weigh(query, network)
         if best.chance > 0.1 and not equals_of(best, others):
             signs.append(its_signs)
             right.append(case.is_hit_by(aim(best.number, best.evidence)[1]))
-    calibration, outcomes = calibrate(np.array(signs), np.array(right)), []
-    for case, query, network in trials:
-        network.calibration = calibration
-        outcomes.append(CaseScore(case, judge(query, network)))
-    report(outcomes)
-    return calibration
+    network.calibration = calibrate(np.array(signs), np.array(right))
+    report([CaseScore(case, judge(query, network)) for case, query in trials])
+    return network.calibration
 
 
 def report(outcomes: Sequence[CaseScore]) -> None:
@@ -120,24 +143,19 @@ def main() -> None:
     parser.add_argument("--curves", action="store_true", help="only compare the designs")
     options = parser.parse_args()
     engine, outside = (load_cases(each / "cases.jsonl")[0] for each in (options.engine, options.outside))
-    data = data_of(engine, outside, options.kept)
+    data, gathered = data_of(engine, outside, options.kept)
     if options.curves:
         return print_curves(data)
-    rankers = [pretrained(data, "both", seed) for seed in range(COMMITTEE)]
-
-    def committee(examples: list[Example]) -> list[Ranker]:
-        return [tuned(ranker, data, examples, seed) for seed, ranker in enumerate(rankers)]
-
-    folds = [Network(exported(committee(data.without(fold)), data.names, [])) for fold in range(FOLDS)]
-    calibration = calibrated(
-        [
-            (case, query, folds[data.fold_of(case.application)])
-            for picture, cases in by_picture(outside).items()
-            for case, query in queries_of(cases, next(readings_of(picture, options.kept)), data.gathered)
-        ]
-    )
-    data.gathered.save(exemplars.FILE)
-    return write_atomic(FILE, exported(committee(data.outside), data.names, calibration.round(3).tolist()))
+    before, after = committees(data, options.kept)
+    held_back = {each.application for each in data.held_back}
+    trials = [
+        trial
+        for picture, cases in by_picture(case for case in outside if case.application in held_back).items()
+        for trial in queries_of(cases, next(readings_of(picture, options.kept)), gathered)
+    ]
+    calibration = calibrated(trials, Network(exported(before, data.names, [])))
+    gathered.save(exemplars.FILE)
+    return write_atomic(FILE, exported(after, data.names, calibration.round(3).tolist()))
 
 
 if __name__ == "__main__":

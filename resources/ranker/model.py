@@ -54,7 +54,7 @@ class Ranker(nn.Module):
         mixed, alone = mixed[:, None], torch.zeros_like(offsets)
         if self.design != "words":
             mixed, alone = mixed + self.row(rows), 3 * self.direct(rows)[..., 0]
-        hidden = self.hidden(self._dropped(mixed.relu(), 0.1)).relu()
+        hidden = self.hidden(self._dropped(mixed.relu(), 0.25)).relu()
         alone = alone + 3 * self.alone(hidden)[..., 0] - 5
         total = (alone + offsets).flatten(1).logsumexp(1)[:, None, None]
         shares = (alone + offsets - total).exp()[..., None]
@@ -66,7 +66,7 @@ class Ranker(nn.Module):
     def _said(self, words: Tensor, pairs: Tensor, elements: Tensor) -> Tensor:
         """What the words, each read among its neighbours, say for and against each element."""
         real = (words.abs().sum(-1, keepdim=True) > 0).float()
-        read = self.word(self._dropped(words, 0.15)).relu() * real
+        read = self.word(self._dropped(words, 0.4)).relu() * real
         for layer in self.phrases:
             padded, mean = (
                 functional.pad(read, (0, 0, 1, 1)),

@@ -11,7 +11,7 @@ from resources.ranker.examples import ROWS, Example
 from resources.ranker.model import Ranker, Sizes
 
 BATCH = 96
-DECAY = 0.1
+DECAY = 0.4
 SLIP = 0.003  # the share of labels taken to be beyond any network, so that these do not bend it
 CALIBRATION_PULL = 10.0
 _RUN = 30 * BATCH  # examples that are sorted by length together, so that a batch has little padding

@@ -1,7 +1,7 @@
 """Distil one small vector for each English word from a sentence model, so that no model has to run in the app.
 
 Run from the repository's root: python -m resources.words.build_vectors CATALOGUES
-It needs `pip install huggingface-hub tokenizers`.
+It needs `pip install huggingface-hub tokenizers`. Then run `tune_vectors`, which makes the file that is shipped.
 """
 
 import json
@@ -13,7 +13,7 @@ import numpy as np
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
-from pointsay.grounding.offline.words.text import DATA, words_of
+from pointsay.grounding.offline.words.text import words_of
 from pointsay.perception.icons import vocabulary
 from pointsay.perception.runtime import open_session
 from resources.words.catalogues import pairs_of
@@ -59,7 +59,7 @@ def main(catalogues: Path) -> None:
         vectors @ np.linalg.eigh((vectors * weights).T @ (vectors * weights))[1][:, : -DIMENSIONS - 1 : -1]
     )
     np.savez_compressed(
-        DATA / "english.npz",
+        Path(__file__).with_name("distilled.npz"),
         words=np.frombuffer(" ".join(words).encode(), np.uint8),
         uses=np.array([uses[word] for word in words], np.uint16),
         vectors=np.round(63 * vectors / np.abs(vectors).max(axis=1, keepdims=True)).astype(np.int8),

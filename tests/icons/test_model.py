@@ -6,6 +6,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from pointsay.errors import PointsayError
+from pointsay.grounding.offline.matching.looks import affinity
 from pointsay.perception.icons import IconModel, vocabulary
 
 RESOURCES = Path(__file__).parents[2] / "resources"
@@ -29,7 +30,7 @@ def magnifier(size, paper, ink):
 def test_size_and_theme_do_not_matter(model, size, paper, ink):
     (row,) = model.read([magnifier(size, paper, ink)])
     assert vocabulary().label(row) == "magnifying glass"
-    assert row @ vocabulary().affinity("search") > 0.7
+    assert row @ affinity("search") > 0.7
 
 
 @pytest.mark.parametrize("word", ["of", "Edit", "42", "k"])
@@ -69,5 +70,5 @@ def test_icons_on_real_screens_fit_their_descriptions(model, name, floor):
         with Image.open(RESOURCES / name / case["img_filename"]) as screen:
             button = np.array(screen.crop(case["bbox"]).convert("RGB"))
         (row,) = model.read([button[2:-2, 2:-2] if min(button.shape[:2]) > 20 else button])
-        fits.append(row @ vocabulary().affinity(case["instruction"]) >= 0.3)
+        fits.append(row @ affinity(case["instruction"]) >= 0.3)
     assert np.mean(fits) >= floor

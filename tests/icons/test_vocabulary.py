@@ -2,13 +2,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pointsay.grounding.offline import parse_description
+from pointsay.grounding.offline.matching.looks import affinity
 from pointsay.perception.icons import vocabulary
 from pointsay.perception.icons.concepts import DATA
 from resources.icon_model.labels import common_concepts
 
 
 def fit(phrase, label):
-    return vocabulary().affinity(phrase)[vocabulary().labels.index(label)]
+    """As a share of the best fit, which is how icons on one screen compare."""
+    fits = affinity(parse_description(phrase).target.wording)
+    return fits[vocabulary().labels.index(label)] / fits.max()
 
 
 @pytest.mark.parametrize(
@@ -26,7 +30,7 @@ def fit(phrase, label):
         ("the mail app", "envelope"),
         ("add to favorites", "star"),
         ("reload this document", "circular arrow"),
-        ("X", "cross"),
+        ("close", "cross"),
         ("+", "plus"),
         ("like", "thumbs up"),
         ("the one that looks like a bell", "bell"),
@@ -52,18 +56,22 @@ def test_a_near_miss_does_not_name_it(phrase, label):
     assert fit(phrase, label) < 0.3
 
 
+def test_a_letter_may_mean_either_of_two_icons():
+    assert {vocabulary().labels[each] for each in affinity("X").argsort()[-2:]} == {"cross", "x logo"}
+
+
 def test_a_fuller_match_outranks_a_partial_one():
     assert fit("new folder", "folder with a plus") > 2 * fit("new folder", "folder")
 
 
 def test_words_that_name_no_icon_fit_nothing():
-    assert not vocabulary().affinity("quarterly zygote").any()
+    assert affinity("quarterly zygote").max() < 0.1
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)
 @given(st.text(max_size=40))
 def test_any_text_scores_from_zero_to_one(phrase):
-    scores = vocabulary().affinity(phrase)
+    scores = affinity(phrase)
     assert scores.min() >= 0 and scores.max() <= 1
 
 

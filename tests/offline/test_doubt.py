@@ -40,6 +40,31 @@ def test_a_near_miss_is_not_found(look, make, description):
     assert result.target is None
 
 
+@pytest.mark.parametrize(
+    ("said", "shown"),
+    [
+        ("Import", "Export"),
+        ("Enable", "Disable"),
+        ("Upload", "Download"),
+        ("Undo", "Redo"),
+        ("Subscribe", "Unsubscribe"),
+        ("Accept", "Decline"),
+        ("Next", "Previous"),
+        ("Zoom in", "Zoom out"),
+        ("Sign in", "Sign out"),
+        ("Show details", "Hide details"),
+    ],
+)
+def test_a_command_is_not_its_opposite(look, said, shown):
+    for one, other in ((said, shown), (shown, said)):
+        screen = form()
+        screen.button(other, 700, 740)
+        assert look(other, screen).target.label == other
+        for description in (one, one.lower()):
+            target = look(description, screen).target
+            assert not target or target.label != other, description
+
+
 def test_the_closest_thing_is_still_shown(look):
     assert look("Save As", form()).candidates[0].label == "Save"
 

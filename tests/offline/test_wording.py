@@ -53,6 +53,7 @@ WORDINGS = {
         (invoices, "Delete in the row for 1043", "delete 1043"),
         (invoices, "edit the overdue one", "edit 1044"),
         (invoices, "delete Tide Plumbing", "delete 1048"),
+        (invoices, "select the checkbox in the row whose customer is Tide Plumbing", "tick 1048"),
         (invoices, "the amount for Lumen Yoga", "86.50"),
     ],
     "container": [(editor, "OK in the dialog", "inner OK"), (editor, "OK in the Export window", "inner OK")],

@@ -49,12 +49,8 @@ def label_of(element: Element) -> str:
 def aim(number: int, evidence: Evidence) -> tuple[Box, ImagePoint]:
     index = evidence.index
     element = index.elements[number]
-    box = element.box
-    if (
-        element.role is Role.TEXT_AREA
-        and evidence.description.target.noun is nouns.TEXT
-        and (phrase := _phrase_in(element, evidence))
-    ):
+    box, noun = element.box, evidence.description.target.noun
+    if element.role is Role.TEXT_AREA and noun is nouns.TEXT and (phrase := _phrase_in(element, evidence)):
         return phrase, phrase.centre
     if element.role in INPUTS or element.role is Role.SLIDER:
         return box, _clear_of_parts(number, index)
@@ -63,23 +59,18 @@ def aim(number: int, evidence: Evidence) -> tuple[Box, ImagePoint]:
     written = reduce(Box.union, (word.box for word in element.words))
     if element.role in (Role.CHECKBOX, Role.RADIO):
         # The mark always answers a click; its label does not.
-        sure = Source.TREE in element.sources or evidence.description.target.noun in (
-            nouns.CHECKBOX,
-            nouns.RADIO,
-            nouns.BOX,
-        )
+        sure = Source.TREE in element.sources or noun in (nouns.CHECKBOX, nouns.RADIO, nouns.BOX)
         lead = written.left - box.left
         if sure and 0.8 < lead / index.reading.text_height < 3.5:
             return box, ImagePoint(box.left + round(0.38 * lead), element.words[0].box.centre.y)
     if phrase := _phrase_in(element, evidence):
-        if element.role is Role.TEXT or evidence.description.target.noun is nouns.TEXT:
+        if element.role is Role.TEXT or noun is nouns.TEXT:
             return phrase, phrase.centre
         if Source.TREE not in element.sources and element.role not in TOGGLES and box.contains(phrase.centre):
             return box, phrase.centre  # neighbouring controls may have been read as one
     # The middle of a wide row or of a tab with a cross may be something else.
-    return box, written.centre if box.contains(
-        written.centre
-    ) and element.role is not Role.SWITCH else box.centre
+    on_words = box.contains(written.centre) and element.role is not Role.SWITCH
+    return box, written.centre if on_words else box.centre
 
 
 def _phrase_in(element: Element, evidence: Evidence) -> Box | None:

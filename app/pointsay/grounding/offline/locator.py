@@ -37,7 +37,7 @@ class OfflineLocator:
         self.reader.warm_up()
         box = Box(0, 0, 20, 20)
         icon = Element(box, Role.ICON, icon=np.zeros(len(vocabulary().labels), np.float32))
-        rank("warm up", ScreenIndex(Reading((icon,), box)))
+        rank("open", ScreenIndex(Reading((icon,), box)))
 
     def read(self, scene: Scene) -> Reading:
         """The elements of `scene`. They are kept for as long as the scene is. This blocks."""

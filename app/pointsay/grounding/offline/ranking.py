@@ -8,37 +8,17 @@ import numpy as np
 from pointsay.grounding.offline.candidates import candidate, is_translated
 from pointsay.grounding.offline.choices import Choice, choices_of, equals_of
 from pointsay.grounding.offline.features.query import Query
-from pointsay.grounding.offline.network import Network, tabulate, trained
+from pointsay.grounding.offline.network import Network, trained
 from pointsay.grounding.offline.screen.cell_addresses import cell_at_address
 from pointsay.grounding.offline.screen.index import Scores, ScreenIndex
 from pointsay.grounding.offline.words.text import unread_script
 from pointsay.grounding.result import Result, Status
 
 MAX_CANDIDATES = 9
-FOUND = 0.6  # the least chance of being right at which a point is given
+FOUND = 0.65  # the least chance of being right at which a point is given
 PRESENT = 0.65  # the least chance of its being among the first few at which those are offered
 _NEAR_MISS = 3.0  # taken from the score of what is known to be some other thing, so that it hides nothing
-_SOLE_FIT = (
-    1.5  # added for the one thing that fits a nameless description, so that habits of place yield to it
-)
-SIGNS = (
-    "head_literal",
-    "whole_name",
-    "weakest_word",
-    "unnamed",
-    "goal",
-    "errand",
-    "length",
-    "has_ordinal",
-    "has_place",
-    "has_relation",
-    "meets_alone",
-    "glyph",
-    "wrong_guessed_role",
-    "replaced",
-    "wordy",
-)
-"""The best choice's features that, with its lead over the rest, say how far to trust it."""
+_SOLE_FIT = 1.5  # added for the one thing that fits a nameless description: habits of place yield to it
 
 
 def rank(description: str, index: ScreenIndex) -> Result:
@@ -54,13 +34,14 @@ def rank(description: str, index: ScreenIndex) -> Result:
 
 def weigh(query: Query, network: Network) -> tuple[list[Choice], Scores]:
     """The likeliest things, and the signs of whether the first of them is right."""
-    scores = network.scores(query.inputs(network.names))
+    inputs = query.inputs(network.names)
+    scores = network.scores(inputs)
     scores -= _NEAR_MISS * np.array([each.lacks_exact for each in query.ways])
     scores += _SOLE_FIT * np.array([each.fits_alone for each in query.ways])
     choices, absent = choices_of(query.ways, scores)
     best, second = choices[0], choices[1].chance if len(choices) > 1 else 0.0
     leads = np.log((best.chance + 1e-3) / (np.array([1 - best.chance, second, absent]) + 3e-3))
-    features = tabulate(best.evidence.features, SIGNS, query.index.count)[:, best.number]
+    features = inputs.rows[query.ways.index(best.evidence), best.number]
     return choices, np.concatenate([[1], leads, features])
 
 

@@ -10,6 +10,7 @@ from itertools import pairwise
 from rapidfuzz import fuzz
 
 from pointsay.grounding.offline import Description, english_names, parse_description, stem, words_of
+from pointsay.grounding.opposites import opposites_of
 from pointsay.grounding.result import Candidate, Result
 from pointsay.grounding.screen_text import element_of, is_typed, says, without_lookalikes
 from pointsay.perception.colours import NAMES, NEUTRALS
@@ -40,17 +41,6 @@ _QUALIFIERS = (
 )
 # With an object, these are another command, and one that cannot be taken back: Cancel is not Cancel order.
 _UNDOING = _set("cancel delete remove close clear discard reset erase empty end stop leave revoke")
-_OPPOSITES = [
-    tuple(pair.split("/"))
-    for pair in _set(
-        "in/out on/off up/down open/close show/hide add/remove start/stop next/previous next/back forward/back "
-        "yes/no accept/reject accept/decline approve/reject allow/deny allow/block ok/cancel save/discard "
-        "import/export upload/download enable/disable undo/redo increase/decrease expand/collapse "
-        "ascending/descending maximize/minimize first/last login/logout buy/sell include/exclude "
-        "now/later all/selected all/none public/private"
-    )
-]
-_NEGATING_PREFIXES = ("un", "de", "dis")
 
 
 class Match(IntEnum):
@@ -184,7 +174,7 @@ def _is_contrary(wanted: Wanted, element: Element, labels: list[tuple[str, ...]]
     label = labels[0] if labels and len(labels[0]) <= _SHORT_LABEL + 1 else ()
     meant = names | {term.word for term in wanted.parsed.terms if term.weight}
     extra, lacking = set(label) - said, meant - {word for each in labels for word in each}
-    if any(_are_opposite(ours, theirs) for ours in lacking for theirs in extra):
+    if any(opposites_of(ours) & extra for ours in lacking):
         return True
     if wanted.is_label and element.role in _COMMANDS and _ends_otherwise(wanted, label):
         return True
@@ -247,12 +237,6 @@ def _is_contrary_in_english(wanted: Wanted, element: Element, reading: Reading) 
 
 def _translations(reading: Reading, *others: str) -> dict[str, tuple[str, ...]]:
     return english_names([*(text for each in reading.elements for text in _labels(each)), *others])
-
-
-def _are_opposite(one: str, other: str) -> bool:
-    shorter, longer = sorted((one, other), key=len)
-    is_prefixed = len(shorter) > 2 and any(longer == prefix + shorter for prefix in _NEGATING_PREFIXES)
-    return is_prefixed or (one, other) in _OPPOSITES or (other, one) in _OPPOSITES
 
 
 def _labels(element: Element) -> list[str]:

@@ -7,14 +7,13 @@ import numpy as np
 from pointsay.grounding.offline.features.gaps import gap_features, near_misses
 from pointsay.grounding.offline.features.kinds import kind_features
 from pointsay.grounding.offline.features.names import name_features
-from pointsay.grounding.offline.features.semantic import glyph_features, meaning_features
 from pointsay.grounding.offline.features.spatial import SpatialFeatures
 from pointsay.grounding.offline.matching.coverage import Coverage
 from pointsay.grounding.offline.matching.word_match import share
 from pointsay.grounding.offline.parsing.description import Description
 from pointsay.grounding.offline.screen.index import Features, Mask, Scores, ScreenIndex
 
-_LOOKS = ("wrong_role", "wrong_guessed_role", "wrong_colour", "wrong_state", "wrong_size")
+_LOOKS = ("wrong_role", "wrong_guessed_role", "wrong_colour", "wrong_state")
 
 
 class Evidence(Coverage):
@@ -32,11 +31,9 @@ class Evidence(Coverage):
             "goal": float(description.goal),
             "errand": float(bool(description.verb)),
             "wordy": float(description.wordy),
-            **{f"cue_{cue}": 1.0 for cue in description.cues},
+            "cues": description.cues / 4,
             **name_features(self),
             **gap_features(self),
-            **meaning_features(self),
-            **glyph_features(self),
             **kind,
             **self.spatial.features,
         }

@@ -8,6 +8,7 @@ from pointsay.grounding.offline.matching.word_match import INFLECTED, worst
 from pointsay.grounding.offline.parsing.grammar import PARTICLES, is_participle
 from pointsay.grounding.offline.screen.index import Features, Mask, Scores
 from pointsay.grounding.offline.words.text import has_digit
+from pointsay.grounding.opposites import opposites_of
 from pointsay.perception.elements import Role
 
 
@@ -19,12 +20,10 @@ def gap_features(cover: Coverage) -> Features:
     description, found, head = cover.description, cover.match, cover.head
     features: Features = {}
     terms, said = description.terms, cover.head + cover.tail
-    missing = _lack(cover.explained)
-    not_own = _lack(cover.own)
+    missing, not_own = _lack(cover.explained), _lack(cover.own)
     exact = np.array([term.exact for term in terms], bool)
     proper = np.array([term.proper for term in terms], bool)
     on_screen = found.literal.max(axis=1, initial=0) > 0.7
-    word_missing, word_not_own = worst(missing, head), worst(not_own, head)
     features["exact_not_own"] = worst(not_own, head * exact)
     features["proper_missing"] = worst(missing, head * proper)
     features["proper_not_own"] = worst(not_own, head * proper)
@@ -32,27 +31,29 @@ def gap_features(cover: Coverage) -> Features:
     # "Order 12 is wrong, so press Delete in its row": the row has to be there.
     serial = cover.purpose * [has_digit(term.word) for term in terms]
     features["purpose_number_missing"] = worst(missing, serial) * (cover.index.copies > 1)
-    features["purpose_quoted_missing"] = worst(not_own, cover.purpose * [term.quoted for term in terms])
-    features["purpose_proper_missing"] = worst(missing, cover.purpose * proper)
-    features["word_missing"] = word_missing
+    features["word_missing"] = worst(missing, head)
     features["words_missing"] = np.minimum(said @ missing, 4) / 4
     features["missing_but_elsewhere"] = worst(missing, said * on_screen)
-    # "Oven manual" is not "Boiler manual": each has a word that the other lacks.
-    surplus = np.minimum((1 - found.precision) * 2.5, 1) * (found.recall > 0.2)
-    features["substituted"] = word_not_own * surplus
     features["replaced"] = found.replaced
     features["length"] = min(float(cover.weights.sum()), 6) / 6
     return features
 
 
 def near_misses(cover: Coverage) -> Mask:
-    """The elements that are some other thing, however close: "Save" for "Save As", or for "Saved"."""
+    """The elements that are some other thing, however close: Save for "Save As" or "Saved", Redo for "Undo"."""
     terms, index, missing = cover.description.terms, cover.index, _lack(cover.explained)
     exact = (cover.head + cover.tail) * [term.exact for term in terms]
     particle = np.array([term.word in PARTICLES for term in terms], bool)
     misses: Mask = (worst(missing, exact * ~particle) > 0.5) | (cover.match.renumbered > 0)
     misses |= (worst(missing, exact * particle) > 0.5) & (index.worded | index.labelled)
     named = np.flatnonzero(cover.head)
+    names, said = index.names, {term.word for term in terms}
+    for row in named:
+        slots = [
+            slot for word in opposites_of(terms[row].word) - said for slot in names.by_word.get(word, ())
+        ]
+        owners = names.owner[names.slot_name[slots]]
+        misses[owners] |= cover.match.literal[row, owners] < 0.8
     if not len(named) and cover.description.target.colours:  # the colour is all that there is to go by
         misses |= colour_fit(cover.description.target, index) < 0.1
     if len(named) and is_participle(terms[named[-1]].word):

@@ -55,13 +55,7 @@ class Query:
 
 def _eligible(evidence: Evidence) -> Mask:
     """Taking words as a label is fair only to an element that has such a label."""
-    description, found = evidence.description, evidence.match
-    if description.interpretation is Interpretation.WORDED:
-        return np.asarray(
-            found.literal[[term.quoted for term in description.terms]].max(axis=0, initial=0) > 0.8
-        )
-    if description.interpretation not in (Interpretation.LITERAL, Interpretation.MENTIONED):
+    if evidence.description.interpretation is not Interpretation.LITERAL:
         return np.ones(evidence.index.count, bool)
-    named = [row for row, term in enumerate(description.target.terms) if term.weight]
-    has_all: Mask = found.literal[named].min(axis=0, initial=1) > 0.6
-    return has_all & (found.recall > 0.6) if description.interpretation is Interpretation.LITERAL else has_all
+    found = evidence.match
+    return np.asarray((found.literal[evidence.head > 0].min(axis=0, initial=1) > 0.6) & (found.recall > 0.6))

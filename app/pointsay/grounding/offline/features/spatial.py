@@ -4,17 +4,9 @@ import numpy as np
 
 from pointsay.grounding.offline.matching.areas import area_fit, outermost, place_fit
 from pointsay.grounding.offline.matching.context import Placing, anchor_fit, placing
-from pointsay.grounding.offline.matching.counting import (
-    MIDDLE,
-    counted,
-    in_line,
-    nth_from,
-    nth_in_run,
-    nth_overall,
-)
-from pointsay.grounding.offline.matching.layout import foremost
+from pointsay.grounding.offline.matching.counting import MIDDLE, counted, in_line, nth_in_run, nth_overall
 from pointsay.grounding.offline.parsing import nouns
-from pointsay.grounding.offline.parsing.description import NOWHERE, Description, Link
+from pointsay.grounding.offline.parsing.description import NOWHERE, Description, Link, Phrase
 from pointsay.grounding.offline.parsing.grammar import Relation
 from pointsay.grounding.offline.parsing.nouns import Axis
 from pointsay.grounding.offline.screen.index import Features, Scores, ScreenIndex
@@ -36,9 +28,7 @@ class SpatialFeatures:
         self._in_tail, self._by_tail = in_tail, by_tail
         self._target = target = description.target
         self.features: Features = {}
-        self._picked: Scores = np.ones(
-            index.count, np.float32
-        )  # by being the nearest, the nth, the outermost
+        self._picked: Scores = np.ones(index.count, np.float32)  # as the nearest, the nth, the outermost
         self.placings: list[tuple[Link, Placing]] = []
         self._confine()
         for link in description.links:
@@ -50,18 +40,7 @@ class SpatialFeatures:
             self._place()
         if target.ordinal:
             self._count(target.ordinal)
-        if target.size > 0:
-            area = index.width * index.height
-            biggest = foremost(-np.log(area + 1), self._quality, slack=0.15)
-            self.features["not_biggest"] = 1 - biggest
-            self._pick(biggest)
-        if (
-            target.ordinal
-            or target.place != NOWHERE
-            or description.links
-            or target.colours
-            or not target.named
-        ):
+        if description.links or not target.named or target != Phrase(target.terms, target.noun):
             self._sum_up()
 
     def _sum_up(self) -> None:
@@ -103,7 +82,6 @@ class SpatialFeatures:
         if link.is_loose and not _is_wide(link):
             self._note("nearest_to_tail", placed.nearest * placed.holds * (self._in_tail < 0.8))
             self._pick(np.maximum(0.5 + 0.5 * placed.nearest, self._in_tail))
-            self._note("far_from_tail", (1 - placed.nearest) * (self._in_tail < 0.5) * placed.nearest.max())
         if link.is_loose and phrase.named:
             self._quality = self._quality * (0.5 + 0.5 * self._by_tail)
             return
@@ -114,7 +92,6 @@ class SpatialFeatures:
         self.features["has_relation"] = 1.0
         self.features["anchor_unseen"] = float(not placed.holds.any())
         self._note("is_the_anchor", placed.is_anchor)
-        self._note("like_the_anchor", placed.is_peer * (not target.named))
         if not target.ordinal:
             self._pick(placed.nearest)
             self._note("not_nearest", 1 - placed.nearest)
@@ -136,18 +113,10 @@ class SpatialFeatures:
             return
         outer = outermost(target.place, self._quality, self._index)
         features["not_outermost"] = 1 - outer
-        across, down = target.place
-        if across or down:
+        if any(target.place):
             self._pick(outer * (0.5 + 0.5 * fit))
-        if across and down:
-            return
-        side = across or down
-        axis: Axis | None = "across" if across else "down" if down else None
-        in_run, standing = nth_in_run(-side if side else MIDDLE, axis, self._quality, self._index)
-        features["ends_run" if side else "halves_run"] = (in_run > 0.9) * (0.5 + 0.5 * standing)
-        if not side:
-            self._pick(np.maximum(standing, 0.5 * outer))
-        features["outermost_of_several"] = outer * (1 - fit) * (len(counted(self._quality)) > 1)
+        else:
+            self._pick(np.maximum(nth_in_run(MIDDLE, None, self._quality, self._index)[1], 0.5 * outer))
 
     def _count(self, ordinal: int) -> None:
         target, features, quality = self._target, self.features, self._quality
@@ -158,21 +127,12 @@ class SpatialFeatures:
         overall = nth_overall(ordinal, quality, self._index)
         in_run, standing = nth_in_run(ordinal, axis, quality, self._index)
         features["has_ordinal"] = 1.0
-        features["nothing_to_count"] = float(len(counted(quality)) < 2)
         features["not_nth"] = 1 - np.maximum(overall, in_run)
         features["nth_overall"] = overall
-        features["nth_of_named"] = overall * bool(target.named) * (len(counted(quality)) > 1)
-        features["nth_of_few"] = overall * (len(counted(quality)) < 12)
-        features["nth_in_area"] = overall * self._confined
         features["nth_in_run"] = in_run
-        for _, placed in self.placings:
-            closest = int((placed.nearest * placed.holds).argmax())
-            self._note("nth_from_anchor", nth_from(closest, ordinal, quality, self._index))
         features["nth_in_longest_run"] = standing
         of_few = overall * (0.6 if len(counted(quality)) < 20 or self._confined else 0.3)
-        self._pick(
-            np.maximum(of_few + 0.4 * standing, 0.8 * np.asarray(features.get("nth_from_anchor", 0.0)))
-        )
+        self._pick(of_few + 0.4 * standing)
 
 
 def _is_area(link: Link) -> bool:

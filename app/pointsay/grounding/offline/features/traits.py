@@ -34,6 +34,7 @@ def traits_of(index: ScreenIndex) -> Traits:
         ]
     sureness = np.zeros(i.count)
     sureness[i.pictured] = i.icons.max(axis=-1, initial=0)
+    fill, ink = np.array([(each.fill, "".join(each.ink[:1])) for each in i.elements]).T
     rows = [
         *(i.has_role(role) for role in _CONTROLS),
         *(i.inside(role) for role in _AREAS),
@@ -48,6 +49,13 @@ def traits_of(index: ScreenIndex) -> Traits:
         *(closeness * i.worded[neighbours]),
         *(closeness * (i.copies[neighbours] > 1)),
         *_places_in_runs(index, neighbours, gaps),
+        # What is selected or is a link differs in colour from its neighbours.
+        *((closeness > 0) & (fill[neighbours] != fill)),
+        *((closeness > 0) & (ink[neighbours] != ink)),
+        i.where(lambda each: each.text.endswith((":", "："))),
+        i.where(lambda each: each.text.endswith(("…", "..."))),
+        i.where(lambda each: each.text[:1].islower()),
+        i.where(lambda each: each.text.endswith((".", "?", ","))),
     ]
     return Traits(np.array(rows, np.float32).T, neighbours, closeness.astype(np.float32))
 

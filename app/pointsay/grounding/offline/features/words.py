@@ -27,12 +27,13 @@ class WordFeatures(NamedTuple):
 def word_features(description: str, index: ScreenIndex, traits: Traits) -> WordFeatures:
     tokens = [token for token in split(description) if token.words][:MAX_WORDS]
     words = [token.words[0] for token in tokens] or [""]
-    names, vectors, importance = index.names, english().vectors(words), english().importance(words)
+    meant = english().corrected(words)
+    names, vectors, importance = index.names, english().vectors(meant), english().importance(meant)
     terms = [Term(word) for word in words]
     found = match(terms, names)
     related = np.maximum.reduceat(vectors @ index.word_meanings.T, names.start[names.first], axis=1)
     glyphs = looks.glyph_by_term(terms, index)
-    had = np.maximum(found.similar, glyphs)
+    had = np.maximum(found.literal, glyphs)
     in_rows = np.zeros((index.row.max() + 2, len(words)), np.float32)
     np.maximum.at(in_rows, index.row + 1, found.literal.T)
     titles = np.zeros_like(had)
@@ -40,14 +41,7 @@ def word_features(description: str, index: ScreenIndex, traits: Traits) -> WordF
         if title.any():
             titles[:, members] = np.maximum(titles[:, members], title[:, None])
     around = had[:, traits.neighbours] * traits.closeness
-    pairs = [
-        found.literal,
-        found.similar,
-        related,
-        glyphs,
-        in_rows[index.row + 1].T * (index.row >= 0),
-        titles,
-    ]
+    pairs = [found.literal, had, related, glyphs, in_rows[index.row + 1].T * (index.row >= 0), titles]
     written = np.array([(token.quoted, token.capital) for token in tokens] or [(False, False)]).T
     about = [
         *written,
@@ -58,12 +52,13 @@ def word_features(description: str, index: ScreenIndex, traits: Traits) -> WordF
         np.arange(len(words)) == len(words) - 1,
         *(each.max(axis=1) for each in pairs[:4]),
     ]
-    meaning = english().meaning(words)
+    meaning = english().meaning(meant)
     by_name = np.maximum.reduceat(index.name_meanings @ meaning, names.first)
     by_glyph, glyph_chance = looks.glyph_meaning(meaning, index)
     best = np.maximum(by_name, by_glyph)
-    whole = [by_name, by_glyph, np.sqrt(glyph_chance), np.exp(10 * (best - best.max())), found.precision]
-    whole += [found.in_order, found.contrary, found.replaced, *(best[traits.neighbours] * traits.closeness)]
+    lead, lead_by_name = (np.exp(10 * (each - each.max())) for each in (best, by_name))
+    whole = [by_name, by_glyph, np.sqrt(glyph_chance), lead, found.precision, found.in_order]
+    whole += [lead_by_name, found.replaced, *(best[traits.neighbours] * traits.closeness)]
     return WordFeatures(
         np.hstack([vectors * 4, np.array(about).T], dtype=np.float32),
         np.array([*pairs, *around.swapaxes(0, 1), *_in_line(had, index)], np.float32).T,

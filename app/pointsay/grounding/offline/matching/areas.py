@@ -19,19 +19,13 @@ def _shares(frame: Scores, index: ScreenIndex) -> tuple[Scores, Scores]:
     )
 
 
-def _content(index: ScreenIndex) -> Scores:
-    """The box round everything that is drawn, short of stray edges. A short page has a high "bottom"."""
-    edges = (index.left, index.top, index.right, index.bottom)
-    return np.array([np.percentile(edge, share) for edge, share in zip(edges, (2, 2, 97, 97), strict=True)])
-
-
 def place_fit(place: Place, index: ScreenIndex) -> Scores:
     """How far each element is in that part of its window or of the screen, from 0 to 1."""
     if place == NOWHERE:
         return np.ones(index.count, np.float32)
     fits = []
-    for frame, trust in ((index.frame, 1.0), (index.screen, 1.0), (_content(index), 0.9)):
-        fit = np.full(index.count, trust, np.float32)
+    for frame in (index.frame, index.screen):
+        fit = np.ones(index.count, np.float32)
         for side, position in zip(place, _shares(frame, index), strict=True):
             if side is not None:
                 fit *= np.clip(0.45 + side * position * 0.9 if side else 1.3 - 1.6 * np.abs(position), 0, 1)
@@ -65,19 +59,13 @@ def area_fit(noun: Noun, index: ScreenIndex) -> Scores:
         nouns.MENU: ((Role.MENU,), np.maximum(np.maximum(high, aside), 0.8 * listed)),
         nouns.MENU_BAR: ((Role.MENU_BAR,), high),
         nouns.TOOLBAR: ((Role.TOOLBAR,), np.maximum(high, 0.7 * ~index.worded)),
-        nouns.SIDEBAR: (
-            (Role.SIDEBAR,),
-            aside * (1 - 0.5 * np.clip(2 - (index.y - top) / 3, 0, 1)),
-        ),
+        nouns.SIDEBAR: ((Role.SIDEBAR,), aside * (1 - 0.5 * np.clip(2 - (index.y - top) / 3, 0, 1))),
         nouns.NAVIGATION: ((), np.maximum(high, aside)),
         nouns.HEADER: ((), np.maximum(high, index.has_role(Role.HEADER))),
         nouns.TITLE_BAR: ((Role.TITLE_BAR,), np.clip(2 - (index.y - top) / 2, 0, 1)),
         nouns.TAB_BAR: ((Role.TAB,), np.maximum(0.8 * high, index.has_role(Role.TAB))),
         nouns.FOOTER: ((Role.STATUS_BAR,), low),
-        nouns.LIST: (
-            (),
-            np.where(listed, 1.0, 0.7 * ~index.inside(Role.TOOLBAR, Role.MENU_BAR, Role.TITLE_BAR)),
-        ),
+        nouns.LIST: ((), np.where(listed, 1.0, 0.7)),
     }
     roles, usual = areas.get(noun, ((), anywhere))
     inside = index.inside(*roles)
@@ -97,8 +85,6 @@ def acts_on(word: str, index: ScreenIndex) -> Scores | None:
     left, top, right, _ = index.frame
     in_corner = (index.y - top < 3) & (np.minimum(index.x - left, right - index.x) < 10)
     on_frame = (index.inside(Role.TITLE_BAR) | in_corner) & ~index.inside(Role.TAB, Role.MENU_BAR)
-    if word in ("dialog", "popup", "modal"):
-        return area_fit(nouns.POPUP, index) * np.where(on_frame, 1, 0.8)
     return np.asarray(
         on_frame * np.where(index.has_state(State.BLOCKED) | index.has_state(State.BEHIND), 0.7, 1.0)
     )

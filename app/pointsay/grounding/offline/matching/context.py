@@ -37,20 +37,12 @@ def context_of(terms: Sequence[Term], found: Match, index: ScreenIndex) -> Conte
     row, column, anyhow = np.zeros((3, len(terms), index.count), np.float32)
     source = np.full(row.shape, -1, np.intp)
     # A neighbouring command says little about a thing; a heading or a cell says much.
-    commands = (
-        (index.has_role(Role.BUTTON, Role.MENU_ITEM) & index.from_tree)
-        | ~index.worded
-        | index.inside(Role.MENU_BAR)
-    )
+    commands = index.has_role(Role.BUTTON, Role.MENU_ITEM) & index.from_tree
+    commands |= ~index.worded | index.inside(Role.MENU_BAR)
     telling = np.where(commands & ~index.has_role(*_LABELLED), 0.5, 1.0)
-    in_each_row = (index.row >= 0) & (index.copies > 1)
     written = (found.literal > 0.7) * (weights_of(terms) > 0.5)[:, None].astype(np.float32)
     for number, term in enumerate(terms):
-        strength = (
-            np.maximum(found.literal[number], 0.8 * found.similar[number])
-            * telling
-            * (0.85 + 0.15 * found.precision)
-        )
+        strength = found.literal[number] * telling * (0.85 + 0.15 * found.precision)
         mentions = _best(strength, 0.3, _MAX_MENTIONS)
         if term.weight and len(mentions):
             around, weight = Surroundings(mentions, index), strength[mentions, None]
@@ -65,15 +57,14 @@ def context_of(terms: Sequence[Term], found: Match, index: ScreenIndex) -> Conte
             anyhow[number], source[number] = ties.max(axis=0), mentions[ties.argmax(axis=0)]
             if (index.row[mentions] < 0).all() or index.has_role(Role.HEADER)[mentions].any():
                 # "Delete order 12": a word from outside the table says what its rows are.
+                in_each_row = (index.row >= 0) & (index.copies > 1)
                 anyhow[number] = np.maximum(anyhow[number], _TOPIC * weight.max() * in_each_row)
         if (acting := acts_on(term.word, index)) is not None:
             anyhow[number] = np.maximum(anyhow[number] * 0.5, acting)
-    titles = match(terms, index.holder_names).similar
+    titles = match(terms, index.holder_names).literal
     for number, holder in zip(*np.nonzero(titles > 0.5), strict=True):
         members = index.members[holder]
         anyhow[number, members] = np.maximum(anyhow[number, members], titles[number, holder])
-        if index.holders[holder].role is Role.COLUMN:
-            column[number, members] = titles[number, holder]
     return Context(row, column, anyhow, source)
 
 
@@ -90,10 +81,8 @@ def anchor_fit(phrase: Phrase, index: ScreenIndex) -> Scores:
         found = match(phrase.terms, index.names)
         glyph = np.sqrt(looks.glyph_fit(phrase.wording, index))
         exact = weights_of(phrase.terms) * [term.exact for term in phrase.terms]
-        has_exact = share(found.similar, exact) > 0.6 if exact.any() else True
+        has_exact = share(found.literal, exact) > 0.6 if exact.any() else True
         fit *= np.maximum(found.quality * has_exact * (1 - found.renumbered), 0.85 * glyph)
-    elif phrase.noun is nouns.THING and (glyph := looks.glyph_fit(phrase.wording, index)).max() > 0.5:
-        fit = np.sqrt(glyph)  # "the folder" may be a picture of one
     else:
         fit *= looks.role_fit(phrase.noun, index)
     if phrase.place != NOWHERE:
@@ -112,7 +101,6 @@ class Placing:
     nearest: Scores  # nothing else that qualifies is closer
     anchor: Numbers  # -1 when the anchor is not on the screen
     is_anchor: Scores
-    is_peer: Scores  # it is the same sort of thing as the anchor
 
 
 def placing(link: Link, target: Phrase, quality: Scores, index: ScreenIndex) -> Placing:
@@ -122,14 +110,10 @@ def placing(link: Link, target: Phrase, quality: Scores, index: ScreenIndex) -> 
     anchors = _best(fit, max(0.35, 0.85 * fit.max()), _MAX_ANCHORS)
     if not len(anchors):
         nothing = np.zeros(index.count, np.float32)
-        return Placing(nothing, nothing, np.full(index.count, -1, np.intp), nothing, nothing)
+        return Placing(nothing, nothing, np.full(index.count, -1, np.intp), nothing)
     around = Surroundings(anchors, index)
     holds, distance = around.holds(link.relation), around.distance(link.relation)
-    if (
-        target.noun
-        and target.noun not in (nouns.OPTION, nouns.ITEM)
-        and link.relation is not Relation.BETWEEN
-    ):
+    if target.noun not in (None, nouns.OPTION, nouns.ITEM):
         # "The checkbox next to Remember me" is one element with its label.
         itself = (
             around.is_anchor
@@ -137,9 +121,6 @@ def placing(link: Link, target: Phrase, quality: Scores, index: ScreenIndex) -> 
             & (link.phrase.noun in (None, nouns.TEXT, nouns.OPTION, nouns.HEADING))
         )
         itself[:, anchors] &= [_lies(index.elements[each], link.relation) for each in anchors]
-        holds, distance = np.where(itself, 1, holds), np.where(itself, -1, distance)
-    if target.named and link.relation is Relation.NEAR:  # its reported name may say what it is next to
-        itself = around.is_anchor & (quality > 0.8 * quality.max())
         holds, distance = np.where(itself, 1, holds), np.where(itself, -1, distance)
     strength = np.minimum(fit[anchors, None] / 0.75, 1)
     nearest = np.array(
@@ -150,7 +131,6 @@ def placing(link: Link, target: Phrase, quality: Scores, index: ScreenIndex) -> 
         nearest=(nearest * strength).max(axis=0),
         anchor=anchors[(holds + nearest).argmax(axis=0)],
         is_anchor=(around.is_anchor & (holds == 0)).any(axis=0).astype(np.float32),
-        is_peer=(index.roles == index.roles[anchors[0]]).astype(np.float32),
     )
 
 
@@ -179,5 +159,4 @@ def _between(first: Phrase, second: Phrase, quality: Scores, index: ScreenIndex)
         nearest=np.max([(a.nearest + b.nearest) / 2 * (a.holds * b.holds > 0.2) for a, b in pairs], axis=0),
         anchor=pairs[0][0].anchor,
         is_anchor=np.maximum(pairs[0][0].is_anchor, pairs[0][1].is_anchor),
-        is_peer=pairs[0][0].is_peer,
     )

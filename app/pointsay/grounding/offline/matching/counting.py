@@ -102,16 +102,6 @@ def nth_in_run(ordinal: int, axis: Axis | None, quality: Scores, index: ScreenIn
     return found, standing
 
 
-def nth_from(start: int, ordinal: int, quality: Scores, index: ScreenIndex) -> Scores:
-    """The nth of the list that the element `start` is in."""
-    members, found = counted(quality), np.zeros(index.count, np.float32)
-    if start in members:
-        lists = runs(members, "down", index)
-        own = lists.run == lists.run[np.searchsorted(members, start)]
-        found[members] = _is_nth(lists.place, lists.length, ordinal) * own * (lists.length > 1)
-    return found
-
-
 def in_line(phrase: Phrase, axis: Axis, quality: Scores, index: ScreenIndex) -> Scores:
     """Which of the things that qualify are in "the second row" or "the left column"."""
     side = phrase.place[axis == "across"]
@@ -121,11 +111,7 @@ def in_line(phrase: Phrase, axis: Axis, quality: Scores, index: ScreenIndex) -> 
         return np.ones(index.count, np.float32)
     lines = runs(members, axis, index)
     if lines.length.max() >= 3:  # stray things outside the table or the rows of tabs are not lines of it
-        full = lines.length >= 3
-        start, end = (index.left, index.right) if axis == "across" else (index.top, index.bottom)
-        across = index.y if axis == "across" else index.x
-        overlaps = (end[members] > start[members[full]].min()) & (start[members] < end[members[full]].max())
-        members = members[full | (overlaps & (across[members] > across[members[full]].min()) & (ordinal > 1))]
+        members = members[lines.length >= 2]
     levels = _bands((index.y if axis == "across" else index.x)[members], np.zeros_like(members), 1.0)
     found = np.zeros(index.count, np.float32)
     found[members] = _is_nth(levels, int(levels.max()) + 1, ordinal)

@@ -3,24 +3,11 @@
 import numpy as np
 
 from pointsay.grounding.offline.matching import looks
-from pointsay.grounding.offline.matching.context import context_of, placing
+from pointsay.grounding.offline.matching.context import context_of
 from pointsay.grounding.offline.matching.word_match import match, share, weights_of, worst
-from pointsay.grounding.offline.parsing import nouns
-from pointsay.grounding.offline.parsing.description import Description, Link, Phrase
-from pointsay.grounding.offline.parsing.grammar import Relation
+from pointsay.grounding.offline.parsing.description import Description
 from pointsay.grounding.offline.screen.index import Scores, ScreenIndex
 from pointsay.perception.elements import INPUTS, Role
-
-_LABELLED = (
-    nouns.FIELD,
-    nouns.BOX,
-    nouns.DROPDOWN,
-    nouns.CHECKBOX,
-    nouns.RADIO,
-    nouns.SWITCH,
-    nouns.SLIDER,
-    nouns.VALUE,
-)
 
 
 class Coverage:
@@ -40,12 +27,8 @@ class Coverage:
         self.match = match(terms, index.names)
         self.context = context_of(terms, self.match, index)
         self.glyphs = looks.glyph_by_term(terms, index) * np.where(index.worded, 0.8, 1)
-        self.glyphs = np.maximum(
-            self.glyphs, looks.whole_glyph(description.sentence, index) * (self.weights > 0)[:, None]
-        )
-        self.own = np.maximum(self.match.similar, self.glyphs)
+        self.own = np.maximum(self.match.literal, self.glyphs)
         self.crossed = self._cross()
-        self.borrowed = self._borrow()
         self.explained = np.maximum(self.own, self.context.any)
         target = description.target
         wordings = {target.wording, description.sentence} if target.named else {""}
@@ -67,18 +50,3 @@ class Coverage:
         lent = np.maximum(by_heading, by_row) * (crossed > 0.4) * (self.head > 0)[:, None]
         self.own = np.maximum(self.own, lent)
         return crossed
-
-    def _borrow(self) -> Scores:
-        """Let a control go by the words beside it, above all when it has no label."""
-        index, target = self.index, self.description.target
-        if target.noun not in _LABELLED or not self.head.any():
-            return np.zeros(index.count, np.float32)
-        role = looks.role_fit(target.noun, index)
-        beside = placing(Link(Relation.WITH, Phrase(target.terms)), Phrase(), role * (role > 0.6), index)
-        lent = beside.nearest * beside.holds * (self.context.any > 0.4) * (self.head > 0)[:, None]
-        lent *= np.where(index.labelled, 0.55, 0.85) * ~(index.has_role(*INPUTS)[beside.anchor])
-        if (self.match.recall * (role > 0.9)).max() > 0.8:  # one of them has the words itself
-            lent *= 0.5
-        borrowed = share(np.maximum(lent - self.own, 0), self.head)
-        self.own = np.maximum(self.own, lent)
-        return borrowed

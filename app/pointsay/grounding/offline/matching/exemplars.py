@@ -79,7 +79,7 @@ def glyph_vectors(index: ScreenIndex, mean: Scores, axes: Scores) -> Vectors:
     """For each element; zeros where it has no glyph."""
     vectors = np.zeros((index.count, axes.shape[1]), np.float32)
     if len(index.pictured):
-        vectors[index.pictured] = unit(((centred_logs(index.icons) - mean) @ axes).astype(np.float32))
+        vectors[index.pictured] = unit(np.matmul(centred_logs(index.icons) - mean, axes, dtype=np.float32))
     return vectors
 
 

@@ -9,9 +9,7 @@ from pointsay.grounding.offline.parsing.grammar import CLAUSE_OPENERS, EMPTY, ER
 from pointsay.grounding.offline.parsing.tagging import Token
 
 _MAX_FOCI = 3
-_ASIDES = frozenset(
-    {"first", "next", "finally", "ok", "okay", "and", "but", "therefore", "actually", "quick"}
-)
+_TIES = (Part.TIE, Part.RELATION)
 
 
 @dataclass
@@ -36,18 +34,9 @@ def clauses_of(tokens: list[Token]) -> list[Clause]:
             current.tokens.append(replace(token, part=Part.NAME, fixed=True))
         elif token.part in CLAUSE_OPENERS:
             clauses.append(Clause(token))
-        elif token.part is Part.SAYS and _is_complete(current):
-            clauses.append(Clause(None, [token]))
         else:
             current.tokens.append(token)
     return [clause for clause in clauses if not clause.is_empty]
-
-
-def _is_complete(clause: Clause) -> bool:
-    """Whether "labelled X" after it is about the target: 'link under "Help" labelled "Contact"'."""
-    if clause.part is Part.RELATION:
-        return any(token.quoted for token in clause.tokens)
-    return bool(clause.tokens) and clause.part in (Part.TIE, Part.PURPOSE)
 
 
 def _is_particle(token: Token, after: Token | None, clause: Clause) -> bool:
@@ -74,61 +63,30 @@ def main_clause(clauses: list[Clause]) -> Clause:
 
 @dataclass(frozen=True)
 class Focus:
-    """One part of a long sentence, taken as the whole description. `cues` are the signs that it is."""
+    """One part of a long sentence, taken as the whole description. `cues` counts the signs that it is."""
 
     main: Clause
     links: list[Clause]
     rest: list[Token]
-    cues: frozenset[str]
-
-    @property
-    def promise(self) -> float:
-        return sum(_PROMISE.get(cue, 0) for cue in self.cues)
+    cues: int
 
 
 def foci_of(clauses: list[Clause]) -> list[Focus]:
     """People wrap what they mean in reasons: "the page is stuck, so hit the reload button"."""
     foci = [focus for position in range(len(clauses)) for focus in _foci_at(position, clauses)]
-    best = max((focus.promise for focus in foci), default=0)
-    return [
-        replace(
-            focus,
-            cues=focus.cues
-            | {
-                "foremost"
-                if focus.promise == best
-                else "behind"
-                if focus.promise > best - 2
-                else "far_behind"
-            },
-        )
-        for focus in sorted(foci, key=lambda focus: -focus.promise)[:_MAX_FOCI]
-    ]
-
-
-_PROMISE = {"control": 2, "pointed": 2, "written": 1.5, "ordered": 1, "errand": 1, "last": 0.5, "anchor": -3}
+    return sorted(foci, key=lambda focus: -focus.cues)[:_MAX_FOCI]
 
 
 def _foci_at(position: int, clauses: list[Clause]) -> Iterator[Focus]:
     clause = clauses[position]
-    tokens = list(dropwhile(lambda token: token.part is Part.FILLER or _is_aside(token), clause.tokens))
-    if not tokens:
-        return
-    links = list(takewhile(lambda each: each.part in (Part.TIE, Part.RELATION), clauses[position + 1 :]))
+    tokens = list(dropwhile(lambda token: token.part is Part.FILLER, clause.tokens))
+    head = next((each for each in reversed(clauses[: position + 1]) if each.part not in _TIES), clause)
+    if not tokens or clause.part is Part.RELATION or (head is not clause and _names_control(head.tokens)):
+        return  # it only says where something else is
+    links = list(takewhile(lambda each: each.part in _TIES, clauses[position + 1 :]))
     later = clauses[position + 1 + len(links) :]
     rest = [token for each in (*clauses[:position], *later) for token in each.tokens]
-    cues = {"last"} if not any(each.part is Part.BREAK for each in later) else set()
-    if clause.part in (Part.TIE, Part.RELATION):
-        head = next(
-            (each for each in reversed(clauses[:position]) if each.part not in (Part.TIE, Part.RELATION)),
-            None,
-        )
-        if head and _names_control(head.tokens):
-            return  # it only says where that control is
-        cues.add("tied" if clause.part is Part.TIE else "anchor")
     has_verb = tokens[0].words[0] in ERRANDS and not (tokens[0].capital or tokens[0].quoted)
-    if has_verb and clause.part not in (Part.TIE, Part.RELATION):
-        yield Focus(Clause(None, tokens), links, rest, frozenset({*cues, "errand"}))
     # The thing itself starts at its article or its capital, after any verb.
     articles = [at for at, token in enumerate(tokens[:-1]) if token.part is Part.ARTICLE]
     written = [
@@ -136,24 +94,13 @@ def _foci_at(position: int, clauses: list[Clause]) -> Iterator[Focus]:
     ]
     start = min(articles[-1:] + written[:1], default=int(has_verb))
     thing = tokens[start:]
-    kinds = [token.value for token in thing if token.part is Part.NOUN]
-    if not any(token.part is Part.NAME for token in thing) and not any(not kind.everyday for kind in kinds):
+    if not (_names_control(thing) or any(token.part is Part.NAME for token in thing)):
         return
-    signs = {
-        "control": _names_control(thing),
-        "pointed": clause.part is Part.VERB,
-        "written": bool(written),
-        "ordered": has_verb,
-    }
-    cues |= {cue for cue, holds in signs.items() if holds}
+    cues = sum((_names_control(thing), head is clause, clause.part is Part.VERB, bool(written), has_verb))
     opener = clause.opener if clause.part is Part.VERB else None
-    yield Focus(Clause(opener, thing), links, [*tokens[:start], *rest], frozenset(cues))
+    yield Focus(Clause(opener, thing), links, [*tokens[:start], *rest], cues)
 
 
 def _names_control(tokens: list[Token]) -> bool:
     kinds = [token.value for token in tokens if token.part is Part.NOUN]
     return bool(kinds) and not (kinds[-1].everyday or kinds[-1] is nouns.SECTION)
-
-
-def _is_aside(token: Token) -> bool:
-    return token.words[0] in _ASIDES and not (token.capital or token.quoted)

@@ -19,13 +19,8 @@ class Interpretation(Enum):
     PLAIN = "plain"  # by its grammar
     LITERAL = "literal"  # every word is part of a label: "Load files from the last session"
     COMMAND = "command"  # the verb is the label, and its object says which: "delete order 12"
-    OBJECT = "object"  # the object is the label, and the verb says why: "play Blue Monday"
-    COUNTED = "counted"  # the last word is a kind of thing and is not written: "the second invoice"
     GROUPED = "grouped"  # the words name a group, and not the thing in it: "the first brand checkbox"
-    WORDED = "worded"  # a colour, size or place is the label: "choose the purple colour"
-    MENTIONED = "mentioned"  # a label from the screen is somewhere in a long sentence
     FOCUSED = "focused"  # one part of a long sentence says what is meant, and the rest says why
-    NUMBERED = "numbered"  # the ordinal is written as a number: "the second page"
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +44,6 @@ class Phrase:
     colours: list[str] = field(default_factory=list)
     ordinal: int | None = None  # negative counts from the end
     place: Place = NOWHERE
-    size: int = 0
     states: list[tuple[State, bool]] = field(default_factory=list)
 
     @property
@@ -85,7 +79,7 @@ class Description:
     verb: str = ""  # the one that it starts with, if it reads as an errand: "view open issues"
     titled: bool = False  # it is capitalised or quoted, as a label that was read off the screen is
     interpretation: Interpretation = Interpretation.PLAIN
-    cues: frozenset[str] = frozenset()  # of a focus: see `clauses.Focus`
+    cues: int = 0  # of a focus: see `clauses.Focus`
     english: str = ""  # the whole description, if it had to be put into English
     translated: bool = False  # its names were, too
     wordy: bool = False  # it is a long sentence, whose grammar is easily misread

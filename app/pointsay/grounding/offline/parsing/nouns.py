@@ -79,9 +79,6 @@ TAB_BAR = Noun("tab bar", area=True, everyday=True)
 TITLE_BAR = Noun("title bar", {R.TEXT: 1}, area=True, everyday=True)
 FOOTER = Noun("status bar", area=True, everyday=True)
 
-WRITTEN = (TAB, LINK, TEXT, HEADING, HEADER, COLUMN, CELL, MENU_ITEM, SHEET)
-"""Kinds of thing that people call by what is written on them, and not by a synonym or a look."""
-
 NAMES = {
     BUTTON: "button, buttons, btn, buton, botton, push button, toolbar button, icon button, key, control, "
     "pill, chip",

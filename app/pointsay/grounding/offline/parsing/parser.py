@@ -1,27 +1,12 @@
 """From tagged words to a `Description`."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from pointsay.grounding.offline.parsing import nouns
 from pointsay.grounding.offline.parsing.clauses import Clause, Focus, clauses_of, foci_of, main_clause
-from pointsay.grounding.offline.parsing.description import (
-    NOWHERE,
-    Description,
-    Interpretation,
-    Link,
-    Phrase,
-)
-from pointsay.grounding.offline.parsing.grammar import (
-    EMPTY,
-    ERRANDS,
-    MEANS,
-    MODIFIERS,
-    PARTICLES,
-    Part,
-    Relation,
-)
-from pointsay.grounding.offline.parsing.interpretations import mentioned, other_interpretations
+from pointsay.grounding.offline.parsing.description import NOWHERE, Description, Interpretation, Link, Phrase
+from pointsay.grounding.offline.parsing.grammar import EMPTY, ERRANDS, PARTICLES, Part, Relation
+from pointsay.grounding.offline.parsing.interpretations import other_interpretations
 from pointsay.grounding.offline.parsing.phrases import (
     has_article,
     joined,
@@ -35,7 +20,6 @@ from pointsay.grounding.offline.words.text import has_digit
 
 MAX_LINKS = 6
 _WORDY = 10  # words and expressions
-_LONGEST_LABEL = 14
 _MAX_REASONS = 10
 _PERSONAL = frozenset({"i", "im", "id", "me", "my", "it", "this", "these", "how"})
 
@@ -49,51 +33,27 @@ def parse(text: str, labels: Labels = NO_LABELS) -> list[Description]:
     """The ways to take `text`: by its grammar, and as one long label such as "Load files from disk"."""
     tokens = tag(text, labels)
     plain, literal = _by_grammar(tokens), _literal(tokens)
-    literal.titled, literal.verb = plain.titled, plain.verb
+    literal.verb = plain.verb
     if plain.purpose and len(tokens) <= 4 and tokens[0].opens and tokens[-1].capital and not plain.goal:
         return [replace(literal, interpretation=Interpretation.PLAIN, titled=True, verb="")]  # "Pin to Start"
     same = [term.word for term in plain.target.named] == [term.word for term in literal.target.named]
     if not plain.target.named and tuple(word for token in tokens for word in token.words) in labels.whole:
         return [literal]  # "Album", where there is such a label, is not just any album
-    ways = [
-        plain,
-        *([] if same and not plain.links else [literal]),
-        *other_interpretations(plain),
-        *_worded(tokens, labels),
-    ]
+    ways = [plain, *([] if same and not plain.links else [literal]), *other_interpretations(plain)]
     clauses = clauses_of(tokens)
     asides = sum(clause.part in (Part.BREAK, Part.PURPOSE, Part.VERB) for clause in clauses[1:])
     if len(tokens) + 3 * min(asides, 1) < _WORDY:
         return ways
-    if len(tokens) > _LONGEST_LABEL:
-        ways = [way for way in ways if way is not literal]
-    ways += [*map(_focused, foci_of(clauses)), *mentioned(plain, labels)]
-    return [replace(way, wordy=True) for way in ways]
+    return [replace(way, wordy=True) for way in (*ways, *map(_focused, foci_of(clauses)))]
 
 
 def _focused(focus: Focus) -> Description:
     tokens = [token for clause in (focus.main, *focus.links) for token in clause.tokens]
     description = _from_clauses([focus.main, *focus.links], focus.main, tokens)
     # Why it is wanted can speak for a thing, but never against it.
-    reasons = phrase_of(
-        [token for token in focus.rest if token.part in (Part.NAME, Part.NOUN)], nouns_name=True
-    )
+    reasons = phrase_of([each for each in focus.rest if each.part in (Part.NAME, Part.NOUN)], nouns_name=True)
     description.purpose += [term for term in reasons.terms if term.weight == 1][:_MAX_REASONS]
-    if not description.target.named:
-        description.sentence = f"{description.sentence} {reasons.wording}".strip()
     return replace(description, interpretation=Interpretation.FOCUSED, cues=focus.cues)
-
-
-def _worded(tokens: list[Token], labels: Labels) -> Iterator[Description]:
-    def is_label(token: Token) -> bool:
-        vague = token.part is Part.NOUN and token.value.everyday and not token.value.area
-        return (token.part in MODIFIERS or vague) and token.words in labels.whole
-
-    if any(map(is_label, tokens)):
-        named = [
-            replace(token, part=Part.NAME, quoted=True) if is_label(token) else token for token in tokens
-        ]
-        yield replace(_by_grammar(named), interpretation=Interpretation.WORDED)
 
 
 def _literal(tokens: list[Token]) -> Description:
@@ -121,7 +81,6 @@ def _by_grammar(tokens: list[Token]) -> Description:
 def _from_clauses(clauses: list[Clause], main: Clause, tokens: list[Token]) -> Description:
     description = Description(phrase_of(main.tokens, is_target=True))
     target = description.target
-    said = [token for token in main.tokens if token.part not in MODIFIERS]
     aside = False
     for clause in clauses:
         if clause is main:
@@ -138,22 +97,15 @@ def _from_clauses(clauses: list[Clause], main: Clause, tokens: list[Token]) -> D
         else:
             aside = True
             description.purpose += phrase_of(clause.tokens, nouns_name=True).terms
-        if clause.part is not Part.RELATION and (not placing or (aside and phrase.named)):
-            said += [clause.opener, *clause.tokens] if clause.opener else clause.tokens
     if not any(term.weight == 1 for term in target.terms):  # "the button that closes the window"
         target.terms += description.purpose
         description.purpose = []
-    which = [term for term in description.purpose if term.proper or has_digit(term.word)]
-    if (
-        which and main.opener and " ".join(main.opener.words) in MEANS
-    ):  # "remove order 12 by clicking its bin"
-        description.links.append(Link(Relation.WITH, Phrase(which)))
     if main.opener and main.part is Part.VERB and main.opener.value:  # "tick" says what kind of thing
         vague = target.noun is None or target.noun is nouns.BOX or target.noun.everyday
         target.noun = main.opener.value if vague else target.noun
     _settle_weights(description)
     description.links = description.links[:MAX_LINKS]
-    description.sentence = _sentence(said, target)
+    description.sentence = _sentence(main.tokens, target)
     description.goal = _is_goal(tokens, main, target)
     description.verb = _verb(main, description)
     opens = any(token.opens and token.part is Part.NAME for token in main.tokens)
@@ -164,26 +116,12 @@ def _from_clauses(clauses: list[Clause], main: Clause, tokens: list[Token]) -> D
 def _settle_weights(description: Description) -> None:
     """A particle is vital only at the end of a label, and light words are not when nothing else is said."""
     target = description.target
-    first = description.links[0] if description.links else None
-    is_idle = (
-        target.noun is None
-        and target.named
-        and all(term.word in ERRANDS and term.weight < 1 for term in target.named)
-    )
-    if is_idle and first and first.is_loose and first.phrase.named and not first.phrase.noun:
-        merge(target, description.links.pop(0).phrase)  # "put it in my basket"
     named = target.named
     alone = all(term.weight < 1 for term in description.terms)
     for position, term in enumerate(target.terms):
         if term.weight and alone:
             target.terms[position] = replace(term, weight=1.0)
-        elif (
-            term.exact
-            and term.word in PARTICLES
-            and not term.proper
-            and not term.quoted
-            and term is not named[-1]
-        ):
+        elif term.exact and term.word in PARTICLES and not (term.proper or term.quoted or term is named[-1]):
             target.terms[position] = replace(term, exact=False)
 
 
@@ -192,12 +130,7 @@ def _verb(main: Clause, description: Description) -> str:
     first = next((token for token in main.tokens if token.part is not Part.FILLER), None)
     if not first or first.words[0] not in ERRANDS or first.quoted or first.capital:
         return ""
-    is_label = (
-        len(named) > 1
-        and first.opens
-        and all(term.proper or term.exact for term in named[1:])
-        and len(named) < 3
-    )
+    is_label = len(named) == 2 and first.opens and (named[1].proper or named[1].exact)
     has_object = len(named) > 1 or (noun is not None and noun.everyday)
     return first.words[0] if has_object and not is_label and (noun is None or noun.everyday) else ""
 
@@ -222,8 +155,6 @@ def _add_link(description: Description, clause: Clause, phrase: Phrase) -> None:
     elif links and links[-1].phrase.noun in (nouns.ROW, nouns.COLUMN) and _names_it(links[-1], phrase):
         links[-1].phrase.terms += phrase.terms  # "in the row for Alice"
     else:
-        if not phrase.named and not phrase.ordinal and phrase.noun is nouns.IMAGE and clause.part is Part.TIE:
-            phrase = phrase_of(clause.tokens, nouns_name=True)
         links.append(Link(relation, phrase))
 
 
@@ -233,11 +164,7 @@ def _names_it(link: Link, phrase: Phrase) -> bool:
 
 def _sentence(tokens: list[Token], target: Phrase) -> str:
     kind = target.noun if target.noun and not target.noun.everyday else None
-    kept = [
-        t for t in tokens if t.part not in (Part.BREAK, Part.SAYS, Part.FILLER) and t.value is not (kind or 0)
-    ]
-    while kept and kept[0].part in (Part.ARTICLE, Part.PURPOSE, Part.TIE):
-        kept = kept[1:]
+    kept = [t for t in tokens if t.part in (Part.NAME, Part.NOUN) and t.value is not (kind or 0)]
     return " ".join(word for token in kept for word in token.words)
 
 

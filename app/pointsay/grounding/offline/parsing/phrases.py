@@ -48,14 +48,9 @@ def _head_noun(tokens: list[Token], is_target: bool) -> Token | None:
         apposed = (
             last is content[0] and tokens[0].part is Part.ARTICLE and last.value.roles
         )  # "the song Hello"
-        if content[0] is tokens[0] and content[0] is not last and has_article(tokens[: tokens.index(last)]):
-            return None  # "give this entry a new name"
         return last if named_after or apposed or not (last.value.everyday or last is content[0]) else None
-    if last.capital and last.value.everyday and (is_target or not last.value.area):
-        return None
-    if is_target and _is_object(tokens, last):
-        return None
-    return last
+    is_written = last.capital and last.value.everyday and (is_target or not last.value.area)
+    return None if is_written or (is_target and _is_object(tokens, last)) else last
 
 
 def _is_object(tokens: list[Token], noun: Token) -> bool:
@@ -99,9 +94,7 @@ def _modify(phrase: Phrase, token: Token) -> None:
         phrase.ordinal = token.value
     elif token.part is Part.PLACE:
         phrase.place = joined(phrase.place, token.value)
-    elif token.part is Part.SIZE:
-        phrase.size = token.value
-    else:
+    elif token.part is Part.STATE:
         phrase.states.append(token.value)
 
 

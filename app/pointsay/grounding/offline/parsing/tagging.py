@@ -3,12 +3,10 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import pairwise, takewhile, zip_longest
+from itertools import pairwise
 from typing import Any, NamedTuple
 
-from pointsay.grounding.offline.parsing import nouns
 from pointsay.grounding.offline.parsing.grammar import (
-    CLAUSE_OPENERS,
     DIRECTED,
     ERRANDS,
     GLUE,
@@ -17,16 +15,7 @@ from pointsay.grounding.offline.parsing.grammar import (
     Part,
     Relation,
 )
-from pointsay.grounding.offline.words.text import (
-    FILE_NAME,
-    QUOTED,
-    SYMBOLS,
-    WORD,
-    is_unspaced,
-    plain,
-    words_of,
-)
-from pointsay.grounding.offline.words.thesaurus import thesaurus
+from pointsay.grounding.offline.words.text import DATA, FILE_NAME, QUOTED, SYMBOLS, WORD, plain, words_of
 
 MAX_WORDS = 120
 _LONGEST_LABEL = 10
@@ -36,7 +25,8 @@ _PIECES = re.compile(
 )
 _TYPING = re.compile(rf"\b(?:type|enter|write|input|put)\s+(?:{QUOTED})\s+(?:in|into)\b", re.IGNORECASE)
 _CONTRACTED = re.compile(r"\b(that|where|which|it)['’]s\b", re.IGNORECASE)
-_ACTIONS = ("select", "choose", "pick", "check", "toggle", "find", "use", "open", "activate", "focus")
+# Usual labels that have a word of the grammar in them, as "Move to Trash" does.
+_EXPRESSIONS = frozenset((DATA / "expressions.txt").read_text(encoding="utf-8").splitlines())
 
 
 class Labels(NamedTuple):
@@ -72,7 +62,9 @@ def tag(text: str, labels: Labels) -> list[Token]:
         words = words[len(tokens[-1].words) :]
     for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
         _reconsider(before, token, after)
-    _find_verbs(tokens)
+    for token, after in pairwise(tokens[4:]):  # "and type a name" starts to say why
+        if token.words == ("and",) and not token.fixed and after.words[0] in ERRANDS and not after.capital:
+            token.part = Part.PURPOSE
     return tokens
 
 
@@ -102,33 +94,14 @@ def _fix_expressions(tokens: list[Token], labels: Labels) -> None:
         for end in range(start + 2, min(start + _LONGEST_LABEL, len(words)) + 1):
             span = words[start:end]
             written = span in labels.whole or (len(span) == 2 and "".join(span) in labels.words)
-            known = (written and not GLUE.issuperset(span)) or thesaurus().has(span)
+            known = (written and not GLUE.issuperset(span)) or " ".join(span) in _EXPRESSIONS
             if known and PHRASES.get(span, (Part.VERB,))[0] is Part.VERB:
                 # A noun at the end keeps its part, as it can still match a label: "New tab".
                 ends_in_noun = PHRASES.get(span[-1:], (None,))[0] is Part.NOUN
                 for token in tokens[start : end - ends_in_noun]:
                     token.fixed = True
-    if len(words) > 2 and words[:2] == ("go", "to") and words[:3] not in labels.whole:
-        tokens[0].fixed = tokens[1].fixed = False
-    numbered = {label[0] for label in labels.whole if len(label) == 2 and label[1].isdigit()}
-    for token, after in zip_longest(tokens, tokens[1:]):
-        kind = PHRASES.get(token.words, (None, None))[1]
-        if kind is nouns.VALUE and token.words in labels.whole:  # a column called Amount
-            token.fixed = token.capital = True
-        elif kind in (nouns.HEADING, nouns.THING, nouns.SHEET) and after and after.words[0].isdigit():
-            token.fixed = token.capital = (
-                token.words[0] in numbered
-            )  # "Heading 3", where there is a Heading 2
-    for before, token in pairwise(tokens):
-        # "Beside About", "the Form menu": a capital and a label like it outweigh what the word can mean.
-        follows_name = before.part is Part.NAME and before.words not in PHRASES
-        if (
-            token.capital
-            and token.words in labels.whole
-            and token.words != ("i",)
-            and (not follows_name or before.words == ("and",))
-        ):
-            token.fixed = True
+    for token in tokens:  # "the Form menu": a capital and a label like it outweigh what the word can mean
+        token.fixed |= token.capital and token.words in labels.whole and token.words != ("i",)
 
 
 def _next_token(rest: list[Token], earlier: list[Token]) -> Token:
@@ -158,82 +131,18 @@ def _reconsider(before: Token | None, token: Token, after: Token | None) -> None
     elif word in ("a", "i") and before and before.part is not Part.BREAK:
         letter = after is None or (last and (token.capital or before.part is Part.ARTICLE))
         token.part = Part.NAME if letter else token.part
-    elif word == "one" and before and before.part is Part.ARTICLE and after and after.part is Part.NOUN:
-        token.part = Part.NAME
-    elif word == "that" and (before is None or before.part in (Part.VERB, Part.TIE, Part.RELATION)):
-        token.part = Part.ARTICLE
-    elif (
-        word == "like"
-        and not token.fixed
-        and before
-        and before.part not in (Part.ARTICLE, Part.VERB, Part.FILLER)
-    ):
-        token.part = Part.FILLER
     elif word == "tick" and before and before.part in (Part.ARTICLE, Part.COLOUR, Part.SIZE):
         token.part = Part.NAME
     elif word in ("to", "from", "about") and _is_label(before, after):
         token.part, token.fixed = Part.NAME, True
         token.capital = True
-    elif word == "can" and last and before and before.part is Part.NAME:
-        token.part = Part.NAME
-    elif word in ("using", "via") and not (after and after.part is Part.ARTICLE):
-        token.part, token.value = Part.TIE, Relation.WITH
-    elif (
-        word == "first"
-        and before
-        and (after is None or after.part in (Part.BREAK, Part.VERB))
-        and before.part is not Part.ARTICLE
-    ):
-        token.part = Part.FILLER  # "open that menu first"
-    elif word == "word" and token.part is Part.NOUN and after and after.part is Part.NAME and before:
-        after.quoted = before.part is Part.ARTICLE or after.quoted
+    elif word in ("switch", "toggle", "sign", "link", "group") and before is None and not last:
+        token.part = Part.NAME  # here it is a verb
     elif word == "not" and before and before.part is Part.BREAK:
         token.part, token.value = Part.RELATION, Relation.NOT
-    elif (
-        word in ("switch", "toggle", "sign", "link", "group")
-        and before is None
-        and (not last or (after and after.words == ("from",)))
-    ):
-        token.part = Part.NAME  # here it is a verb
-    elif word == "open" and after and after.value is nouns.MENU and before and before.part is Part.ARTICLE:
-        token.part, after.value = Part.FILLER, nouns.OPEN_MENU
-    elif word in _ACTIONS and not token.fixed and before is None and after and _is_pointed_at(after):
-        token.part, token.value = Part.VERB, None
-    elif token.part is Part.NAME and is_unspaced(word):
-        token.fixed = True
-
-
-def _find_verbs(tokens: list[Token]) -> None:
-    """ "Open the Edit menu" only says to click it, and "and type a name" starts to say why."""
-    for position, token in enumerate(tokens[:-1]):
-        before, rest = tokens[position - 1] if position else None, tokens[position + 1 :]
-        if token.part is not Part.NAME or token.quoted:
-            continue
-        if (
-            token.words == ("and",)
-            and not token.fixed
-            and rest[0].words[0] in ERRANDS
-            and not rest[0].capital
-        ):
-            token.part = Part.PURPOSE if position > 3 else token.part
-        elif token.words[0] in _ACTIONS and (before is None or before.part in (Part.BREAK, Part.FILLER)):
-            phrase = list(takewhile(lambda each: each.part not in CLAUSE_OPENERS, rest))
-            noun = phrase[-1].value if len(phrase) > 1 and phrase[-1].part is Part.NOUN else None
-            listing = noun in (nouns.MENU, nouns.DROPDOWN) and not token.fixed
-            if (
-                noun
-                and not noun.everyday
-                and (listing or rest[0].words == ("the",))
-                and token.words[0] != "find"
-            ):
-                token.part, token.value = Part.VERB, None
 
 
 def _is_label(before: Token | None, after: Token | None) -> bool:
     """Whether a word stands alone before a noun, as in "the to field"."""
     opens = before is None or before.part in (Part.ARTICLE, Part.VERB)
     return opens and (after is None or (after.part is Part.NOUN and not after.value.everyday))
-
-
-def _is_pointed_at(token: Token) -> bool:
-    return token.quoted or token.part is Part.ORDINAL

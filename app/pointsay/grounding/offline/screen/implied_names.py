@@ -12,7 +12,6 @@ Named = Iterator[tuple[Element, tuple[str, ...]]]
 
 _MAX_LABELS = 40
 _CLOSE, _MAXIMISE, _MINIMISE = ("close", "x"), ("maximize",), ("minimize",)
-_ZOOMS = {"plus": "zoom in", "minus": "zoom out"}
 _FONTS = "sans|serif|mono|arial|calibri|helvetica|times new|aptos|segoe|roboto|verdana|georgia|cambria"
 _ADDRESS = r"^(\w+://|www\.|~?/\w+/|[a-z]:\\|[\w.-]+\.[a-z]{2,}/)"
 _EMAIL = r"^\S+@\S+\.\w+$"
@@ -46,8 +45,7 @@ _PATTERNS = {
 def implied_names(reading: Reading, elements: Sequence[Element]) -> dict[Element, list[str]]:
     implied: dict[Element, list[str]] = defaultdict(list)
     unit = reading.text_height
-    placed = (_window_buttons(reading, elements), _by_glyph_beside(elements, unit), _sliders(elements, unit))
-    for found in (_by_value(elements), *placed):
+    for found in (_by_value(elements), _window_buttons(reading, elements), _by_glyph_beside(elements, unit)):
         for element, names in found:
             implied[element] += names
     return implied
@@ -148,19 +146,3 @@ def _by_glyph_beside(elements: Sequence[Element], unit: float) -> Named:
                 yield field, ("formula bar",)
             elif not is_formula and field.box.left - unit < x < field.box.right + reach:
                 yield field, ("search",)
-
-
-def _sliders(elements: Sequence[Element], unit: float) -> Named:
-    """A slider after a speaker sets the volume. One by a percentage zooms, and so do the signs at its ends."""
-    for slider in [each for each in elements if each.role is Role.SLIDER and not each.label][:_MAX_LABELS]:
-        left, top, right, bottom = slider.box
-        level = (e for e in elements if e is not slider and abs(e.box.centre.y - (top + bottom) / 2) < unit)
-        beside = [e for e in level if e.box.right > left - 5 * unit and e.box.left < right + 5 * unit]
-        looks = {e: vocabulary().label(e.icon) for e in beside if e.icon is not None}
-        if any("speaker" in look for look in looks.values()) and right - left < 25 * unit:
-            yield slider, ("volume",)
-        elif any(re.match(_PERCENT, each.text) for each in beside) and right - left < 15 * unit:
-            yield slider, ("zoom",)
-            yield from ((each, (_ZOOMS[look],)) for each, look in looks.items() if look in _ZOOMS)
-        elif right - left > 25 * unit and not slider.name:
-            yield slider, ("progress", "seek")

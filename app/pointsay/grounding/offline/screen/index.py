@@ -15,7 +15,7 @@ from pointsay.grounding.offline.screen.implied_names import (
 from pointsay.grounding.offline.screen.names import Kind, Name, Names
 from pointsay.grounding.offline.screen.wrapped_labels import wrapped_labels
 from pointsay.grounding.offline.translation.labels import english_names
-from pointsay.grounding.offline.words.english import english, unit
+from pointsay.grounding.offline.words.english import english
 from pointsay.grounding.offline.words.text import has_digit, words_of
 from pointsay.perception.elements import INPUTS, TOGGLES, Element, Reading, Role, Source, State
 from pointsay.perception.icons import vocabulary
@@ -144,10 +144,9 @@ class ScreenIndex:
 
     def _gather_meanings(self) -> None:
         """A vector for each word of each name, and one for each name."""
-        words = [word for name in self.names.words for word in name]
-        self.word_meanings = english().vectors(words)
-        weighted = self.word_meanings * english().importance(words)[:, None]
-        self.name_meanings = unit(np.add.reduceat(weighted, self.names.start)) if words else weighted
+        self.word_meanings = english().vectors([word for name in self.names.words for word in name])
+        meanings = {name: english().meaning(name) for name in set(self.names.words)}
+        self.name_meanings = np.array([meanings[name] for name in self.names.words])
 
     def _edges(self, boxes: Iterable[Box]) -> Scores:
         return np.array(list(boxes), np.float32).reshape(-1, 4).T / self.unit

@@ -12,7 +12,6 @@ from pointsay.grounding.offline.parsing.grammar import GLUE
 from pointsay.grounding.offline.parsing.tagging import Labels
 from pointsay.grounding.offline.words.english import english
 from pointsay.grounding.offline.words.text import captions_in, is_serial, stem, words_of
-from pointsay.grounding.offline.words.thesaurus import thesaurus
 from pointsay.perception.elements import INPUTS, Element, Role
 
 MAX_CHARACTERS = 600
@@ -63,11 +62,8 @@ class Names:
         self.by_word: dict[str, list[int]] = defaultdict(list)
         self.by_stem: dict[str, list[int]] = defaultdict(list)
         self.by_pair: dict[str, list[int]] = defaultdict(list)  # two words run together: "wi fi"
-        self.by_meaning: dict[int, list[int]] = defaultdict(list)
         self.cut_short: dict[str, list[int]] = defaultdict(list)  # last words, which may lack their ends
-        self.elided: list[
-            tuple[int, str]
-        ] = []  # the slot and the letters of each broken word before an ellipsis
+        self.elided: list[tuple[int, str]] = []  # the slot and letters of each word broken by an ellipsis
         owners, kinds, starts = [], [], []
         weights: list[float] = []
         for number, element in enumerate(elements):
@@ -75,7 +71,7 @@ class Names:
                 owners.append(number)
                 kinds.append(kind)
                 starts.append(len(weights))
-                self._add(text, words, len(weights), has_synonyms=kind is not Kind.VALUE)
+                self._add(text, words, len(weights))
                 weights += _weights(text, words)
         self.owner = np.array(owners, np.intp)
         self.kind = np.array(kinds, np.intp)
@@ -88,7 +84,7 @@ class Names:
         self.vocabulary = [word for word in self.by_word if word.isalpha()]
         self.labels = Labels(frozenset(self.words), frozenset(self.by_word))
 
-    def _add(self, text: str, words: tuple[str, ...], start: int, *, has_synonyms: bool) -> None:
+    def _add(self, text: str, words: tuple[str, ...], start: int) -> None:
         self.texts.append(text)
         self.words.append(words)
         for slot, word in enumerate(words, start):
@@ -96,16 +92,10 @@ class Names:
             self.by_stem[stem(word)].append(slot)
         for slot, pair in enumerate(pairwise(words), start):
             self.by_pair[stem("".join(pair))] += [slot, slot + 1]
-        for sense in thesaurus().in_label(words[:12] if has_synonyms else ()):
-            self.by_meaning[sense.meaning] += [start + position for position in sense.positions]
         if len(words) > 1 or text.endswith(("…", "...")):
             self.cut_short[words[-1]].append(start + len(words) - 1)
-        if (
-            len(words) > 1
-            and text.endswith(("…", ".."))
-            and words[-1].isalpha()
-            and (len(words[-1]) == 1 or english().uses(words[-1]) < 5)
-        ):
+        is_broken = words[-1].isalpha() and (len(words[-1]) == 1 or english().uses(words[-1]) < 5)
+        if len(words) > 1 and text.endswith(("…", "..")) and is_broken:
             self.elided.append((start + len(words) - 1, words[-1]))
 
 

@@ -1,17 +1,20 @@
-"""The English words, each with a vector for its meaning. `resources/words` makes them, and then tunes them."""
+"""The English words, each with a vector for its meaning. `resources/words` makes them."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from pointsay.grounding.offline.words.text import DATA
 
 Vectors = NDArray[np.float32]
-TUNED = DATA / "tuned.npz"
+FILE = DATA / "english.npz"
 SHARPNESS = 14.0  # turns a cosine into the log of a chance
-_COMMON = 300  # uses in programs' texts, at which a word says half as much as a rare one
 
 
 def unit(vectors: Vectors) -> Vectors:
@@ -19,40 +22,56 @@ def unit(vectors: Vectors) -> Vectors:
     return scaled
 
 
+def grams_of(words: Sequence[str]) -> Iterator[str]:
+    """Each word, and each two that follow one another: "sign out" is more than its parts."""
+    yield from words
+    yield from map(" ".join, pairwise(words))
+
+
 class English:
     """`concepts` has a vector for each kind of icon, near the wordings that ask for it."""
 
-    def __init__(self, *, tuned: bool = True) -> None:
-        with np.load(DATA / "english.npz") as stored:
-            self._rows = {word: row for row, word in enumerate(stored["words"].tobytes().decode().split())}
-            # The last row stands for any unknown word.
-            self._vectors = np.pad(stored["vectors"], ((0, 1), (0, 0)))
-            self._uses = np.append(stored["uses"], 0)
-        self._importance = (_COMMON / (_COMMON + self._uses)).astype(np.float32)
-        if tuned:
-            with np.load(TUNED) as stored:
-                rows = [self._rows[word] for word in stored["words"].tobytes().decode().split()]
-                self._vectors[rows], self._importance[rows] = stored["vectors"], stored["importance"]
-                self.concepts: Vectors = stored["concepts"].astype(np.float32)
+    def __init__(self, file: Path = FILE) -> None:
+        with np.load(file) as stored:
+            self.rows = {
+                gram: row for row, gram in enumerate(stored["grams"].tobytes().decode().splitlines())
+            }
+            # The last row of each stands for any unknown word.
+            self._vectors, self._uses, self._importance = (
+                stored[e] for e in ("vectors", "uses", "importance")
+            )
+            self.concepts: Vectors = stored["concepts"].astype(np.float32)
 
     def knows(self, word: str) -> bool:
         """Whether it is a real word, and so probably no slip of the finger."""
-        return word in self._rows
+        return word in self.rows
+
+    def corrected(self, words: Sequence[str]) -> list[str]:
+        """With the nearest known word for each that looks like a slip."""
+        return [word if word in self.rows or len(word) < 5 else _nearest(word) for word in words]
 
     def uses(self, word: str) -> int:
         """How many texts of some large programs have it."""
-        return int(self._uses[self._rows.get(word, -1)])
+        return int(self._uses[self.rows.get(word, -1)])
 
     def vectors(self, words: Sequence[str]) -> Vectors:
         """A unit vector for each word, or zeros."""
-        return unit(self._vectors[[self._rows.get(word, -1) for word in words]].astype(np.float32))
+        return unit(self._vectors[[self.rows.get(word, -1) for word in words]].astype(np.float32))
 
     def importance(self, words: Sequence[str]) -> Vectors:
-        return np.asarray(self._importance[[self._rows.get(word, -1) for word in words]])
+        return np.asarray(self._importance[[self.rows.get(word, -1) for word in words]], np.float32)
 
     def meaning(self, words: Sequence[str]) -> Vectors:
         """One unit vector for all of them."""
-        return unit(self.importance(words) @ self.vectors(words))
+        grams = list(grams_of(words))
+        return unit(self.importance(grams) @ self.vectors(grams))
+
+
+@lru_cache(maxsize=256)
+def _nearest(word: str) -> str:
+    alike = [each for each in english().rows if each[0] == word[0]]
+    near = process.extract(word, alike, scorer=OSA.distance, score_cutoff=1 if len(word) < 9 else 2)
+    return max((each[0] for each in near), key=english().uses, default=word)
 
 
 @cache
