@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from tests.flows import django_site
-from tests.flows.test_replay import Person, offline, plan, run, services  # noqa: F401
+from tests.flows.test_replay import Person, plan, run
 from tests.runner.reaching import usual_browser
 from tests.support.waiting import until
 
