@@ -14,7 +14,7 @@ from tests.support.waiting import until
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1500)]
 
 
-async def test_a_django_admin_form(desk, services, tmp_path, monkeypatch):  # noqa: F811
+async def test_a_django_admin_form(desk, services, tmp_path, monkeypatch):
     database = tmp_path / "crm.sqlite"
     address = django_site.start(desk, database)
     steps = (
@@ -40,7 +40,7 @@ async def test_a_django_admin_form(desk, services, tmp_path, monkeypatch):  # no
         assert list(found) == [(*list(row.values())[:3], float(row["limit"]), 0, 1) for row in rows]
 
 
-async def test_calc_formats_sorts_and_exports_a_sheet(desk, services, tmp_path):  # noqa: F811
+async def test_calc_formats_sorts_and_exports_a_sheet(desk, services, tmp_path):
     book, file = openpyxl.Workbook(), tmp_path / "sales.xlsx"
     rows = [("Mira", "North", 310), ("Zeno", "East", 45.5), ("Abel", "West", 1200), ("Kurt", "South", 78)]
     for row in [("Client", "Region", "Amount"), *rows]:
