@@ -26,6 +26,16 @@ def test_a_reread_after_a_menu_opens_equals_a_cold_read(reader):
     assert account(reader.read(before)) == account(first)
 
 
+@pytest.mark.parametrize("before", [{}, ORDERS], ids=["bare desktop", "small text"])
+def test_a_small_window_is_not_read_by_the_measure_of_the_one_before(reader, before):
+    small, large = drawn(before, (1920, 1080)), drawn({}, (1920, 1080))
+    large.paste(drawn(ORDERS, (220, 140)).resize((440, 280)))
+    first = reader.read(Scene(Frame(small)))
+    again, cold = (each.read(Scene(Frame(large))) for each in (reader, Reader()))
+    assert again.text_height == cold.text_height > 1.5 * first.text_height
+    assert account(again) == account(cold)
+
+
 def test_only_the_line_that_changed_is_read_again(reader, strips_read):
     reader.read(Scene(Frame(drawn(ORDERS))))
     strips_read.clear()

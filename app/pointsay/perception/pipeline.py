@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pointsay.perception.assembly import Assembler
-from pointsay.perception.boxes import Pixels, crop
+from pointsay.perception.boxes import Boxes, Pixels, crop
 from pointsay.perception.cancelling import raise_if_cancelled
 from pointsay.perception.elements import Reading
 from pointsay.perception.ocr.field_text import FieldLine, field_lines
@@ -25,6 +25,7 @@ _LARGE = 2560 * 1440 * 3
 class _Traced(NamedTuple):
     pixels: Pixels  # as traced, so that many small changes cannot add up unnoticed
     tracing: Tracing
+    measured_on: Boxes  # the marks from which the unit was taken
 
 
 class Pipeline:
@@ -40,7 +41,7 @@ class Pipeline:
     def read(self, scene: Scene, *, skim: bool = False) -> Reading:
         frame = scene.frame
         raise_if_cancelled()
-        pixels, tracing = self._trace(frame)
+        pixels, tracing, _ = self._trace(frame)
         if self._detection is None or not (skim or self._detection.is_whole):
             self._assembled = None
             self._detection = self._detector.survey(pixels, tracing.drawing, skim=skim)
@@ -60,21 +61,37 @@ class Pipeline:
         if last and alike and (not changes or (len(changes) == 1 and _is_caret(changes[0], last, pixels))):
             return last
         self._traced = self._detection = self._assembled = None
+        usual, tracing, measured_on = _USUAL_UNIT * frame.scale, None, None
         # A menu must not change the measure of the whole screen, or everything would be read again.
         if last and sum(box.area for box in changes) < 0.3 * frame.box.area:
-            if last.tracing.update(pixels, changes):
-                self._traced = _Traced(pixels, last.tracing)
-                return self._traced
-            unit = last.tracing.drawing.unit
+            unit, measured_on = last.tracing.drawing.unit, last.measured_on
+            tracing = last.tracing if last.tracing.update(pixels, changes) else None
         del last  # its pixels need not stay in memory meanwhile
-        # Memory that was given back is slow to use again, so a small change to a small screen keeps it.
-        heavy = unit is None or pixels.size > _LARGE
-        if heavy:
-            return_memory()
-        self._traced = _Traced(pixels, Tracing(pixels, _USUAL_UNIT * frame.scale, unit))
-        if heavy:
-            return_memory()
+        tracing = tracing or _trace_all(pixels, usual, unit)
+        if measured_on is None or _is_replaced(measured_on, tracing.drawing.marks):
+            if unit and unit != tracing.measure(usual):
+                del tracing
+                tracing = _trace_all(pixels, usual, None)
+            measured_on = tracing.drawing.marks
+        self._traced = _Traced(pixels, tracing, measured_on)
         return self._traced
+
+
+def _trace_all(pixels: Pixels, usual_unit: float, unit: int | None) -> Tracing:
+    # Memory that was given back is slow to use again, so a small change to a small screen keeps it.
+    heavy = unit is None or pixels.size > _LARGE
+    if heavy:
+        return_memory()
+    tracing = Tracing(pixels, usual_unit, unit)
+    if heavy:
+        return_memory()
+    return tracing
+
+
+def _is_replaced(old: Boxes, new: Boxes) -> bool:
+    """Whether most of the old marks are gone, or are few among the new: one small window has followed another."""
+    kept = len({*map(bytes, old)} & {*map(bytes, new)})
+    return 2 * kept < len(old) or 4 * kept < len(new)
 
 
 def _is_caret(change: Box, last: _Traced, pixels: Pixels) -> bool:

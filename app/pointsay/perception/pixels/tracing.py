@@ -70,6 +70,10 @@ class Tracing:
         self.drawing = replace(self.drawing, faces=faces)
         return True
 
+    def measure(self, usual_unit: float) -> int:
+        """The unit that a first tracing of the present picture would have."""
+        return text_height(find_parts((self._masks & _STROKES) * np.uint8(255)), usual_unit)
+
     def _update_faces(self, pixels: Pixels, change: Box) -> None:
         before = self._smooth(self._clipped(change.grown(MARGIN)))
         view = self._clipped(change.grown(EDGE_REACH))
