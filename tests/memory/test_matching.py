@@ -1,6 +1,7 @@
 """Finding a remembered target again, on screens drawn from literal elements."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from pointsay.control.preview import spot
 from pointsay.errors import DamagedFile
 from pointsay.grounding.memory.matching import fingerprint, recognise
 from pointsay.grounding.memory.store import Memory
+from pointsay.grounding.values import in_place_of
 from pointsay.perception.elements import Element, Reading, Role
 from pointsay.screen.frame import Frame
 from pointsay.screen.geometry import Box, ImagePoint
@@ -86,6 +88,17 @@ def test_a_blank_spot_is_found_only_through_its_neighbours():
     assert recognise(target, *screen(*things, shift=(100, 50))).point == (435, 258)
     assert recognise(target, *screen(("Monday", 300, 40))) is None
     assert remember((335, 208), screen()) is None
+
+
+@pytest.mark.parametrize("text_height", [21, 28, 34])
+def test_the_scale_is_taken_from_the_neighbours_and_not_from_the_height_of_text(text_height):
+    things = [("Monday", 300, 40), ("Tuesday", 400, 40), ("Week 3", 20, 200), ("Week 4", 20, 300)]
+    shown = screen(*things, ("A-1043", 400, 300))
+    blank, value = remember((335, 208), shown), remember((410, 308), shown)
+    frame, reading = screen(*things, ("B-27719", 400, 300), scale=2)
+    reading = replace(reading, text_height=text_height)
+    assert recognise(blank, frame, reading).point == pytest.approx((670, 416), abs=2)
+    assert in_place_of(value, reading).label == "B-27719"
 
 
 def test_twins_that_nothing_tells_apart_are_not_remembered():

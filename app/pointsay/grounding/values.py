@@ -1,11 +1,11 @@
 """The value that a description asks for: what a field holds, a table's cell, or what follows a caption."""
 
-import math
 import re
 
 from rapidfuzz import fuzz
 
 from pointsay.grounding.memory.fingerprint import Fingerprint
+from pointsay.grounding.memory.placement import placement
 from pointsay.grounding.offline import captions_in, words_of
 from pointsay.grounding.result import Candidate
 from pointsay.grounding.screen_text import candidate_of, element_of
@@ -86,28 +86,11 @@ def texts_captioned(description: str, reading: Reading) -> list[Candidate]:
 
 def in_place_of(target: Fingerprint, reading: Reading) -> Candidate | None:
     """The text that stands where a value was pointed at. It says something else in every row."""
-    ratio = reading.text_height / target.line_height
-    # The usual height of a line is only a rough measure of the scale, and changes with the words.
-    scales = sorted(
-        {1.0, ratio, *(round(ratio * 4 + step) / 4 for step in (-1, 0, 1))}, key=lambda s: abs(s - ratio)
-    )
-    best: tuple[int, float, float, float, float] | None = None
-    for scale in filter(None, scales):
-        line = target.line_height * scale
-        guesses = [
-            (anchor.box.centre.x + each.dx * line, anchor.box.centre.y + each.dy * line)
-            for each in target.neighbours
-            for anchor in reading.elements
-            if anchor.text == each.text and not anchor.role.is_container
-        ]
-        for guess in guesses:
-            near = [other for other in guesses if math.dist(guess, other) < line]
-            spread = sum(math.dist(guess, other) for other in near) / line
-            if best is None or (len(near), -spread) > best[:2]:
-                best = (len(near), -spread, *guess, line)
-    if best is None or 2 * best[0] < len(target.neighbours):
+    texts = [each for each in reading.elements if not each.role.is_container]
+    place = placement(target, texts, reading.text_height, str.__eq__, 1)
+    if place is None or 2 * place.votes < len(target.neighbours):
         return None
-    _, _, x, y, line = best
+    _, x, y, line = place
     to_left_edge = (target.size[0] / target.line_height - 1) * line / 2
     under = (reading.at((x + shift, y)) for shift in (0, -to_left_edge, to_left_edge))
     neighbours = {each.text for each in target.neighbours}

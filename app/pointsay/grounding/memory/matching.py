@@ -4,6 +4,7 @@ import math
 
 from pointsay.grounding.memory.fingerprint import Fingerprint, Neighbour
 from pointsay.grounding.memory.lookalikes import Lookalike, identity, is_as_flat, lookalikes, same_text
+from pointsay.grounding.memory.placement import placement
 from pointsay.grounding.result import Candidate
 from pointsay.perception.elements import INPUTS, Element, Reading, Role
 from pointsay.screen.frame import Frame
@@ -62,7 +63,7 @@ def recognise(target: Fingerprint, frame: Frame, reading: Reading) -> Candidate 
     line = (
         reading.text_height if abs(reading.text_height / target.line_height - 1) > 0.2 else target.line_height
     )
-    places = lookalikes(target, frame, reading) or _flat_places(target, frame, reading, line)
+    places = lookalikes(target, frame, reading) or _flat_places(target, frame, reading)
     votes = {each: _pointed_at(each, places, reading, line) for each in target.neighbours}
     fitting = [place for place in places if _has_its_neighbours(place, votes, reading, line)]
     if len(fitting) != 1:
@@ -163,20 +164,15 @@ def _is_replaced(
     )
 
 
-def _flat_places(target: Fingerprint, frame: Frame, reading: Reading, line: float) -> list[Lookalike]:
+def _flat_places(target: Fingerprint, frame: Frame, reading: Reading) -> list[Lookalike]:
     """A target with neither words nor shape is where most of its neighbours agree that it is."""
     if target.text:
         return []
-    guesses = [
-        ImagePoint(round(anchor.box.centre.x + each.dx * line), round(anchor.box.centre.y + each.dy * line))
-        for each in target.neighbours
-        for anchor in _texts(None, reading)
-        if same_text(anchor.text, each.text)
-    ]
-    agreeing = max(([b for b in guesses if math.dist(a, b) < line / 3] for a in guesses), key=len, default=[])
-    if len(agreeing) < max(2, len(target.neighbours) * 2 // 3):
+    place = placement(target, _texts(None, reading), reading.text_height, same_text, 1 / 3)
+    if place is None or place.votes < max(2, len(target.neighbours) * 2 // 3):
         return []
-    (x, y), (width, height) = agreeing[0], (round(side * line / target.line_height) for side in target.size)
+    x, y = round(place.x), round(place.y)
+    width, height = (round(side * place.line / target.line_height) for side in target.size)
     box = Box(0, 0, width, height).moved(x - width // 2, y - height // 2)
     element = reading.at(box.centre)
     if target.role in INPUTS and element and element.role in INPUTS:
