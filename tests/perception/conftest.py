@@ -14,6 +14,6 @@ def strips_read(monkeypatch):
     """Every line that really goes to the OCR model."""
     strips, read = [], Recogniser._read_strip
     monkeypatch.setattr(
-        Recogniser, "_read_strip", lambda self, strip: strips.append(strip) or read(self, strip)
+        Recogniser, "_read_strip", lambda self, strip, how: strips.append(strip) or read(self, strip, how)
     )
     return strips

@@ -21,11 +21,11 @@ async def test_a_cancelled_read_ends_within_a_few_lines_and_the_next_goes_on_fro
     begun, cancelled, read = threading.Event(), threading.Event(), Recogniser._read_strip
     ended = asyncio.get_running_loop().create_future()
 
-    def held(self, strip):
+    def held(self, strip, how):
         if len(strips_read) >= 12:
             begun.set()
             cancelled.wait()
-        return read(self, strip)
+        return read(self, strip, how)
 
     def work():
         try:

@@ -13,6 +13,7 @@ from pointsay.perception.pixels.pixel_detection import PixelDetection
 from pointsay.perception.shapes.bars import find_bars
 from pointsay.perception.shapes.captions import join_captions
 from pointsay.perception.shapes.controls import find_controls, prefer_whole_icons
+from pointsay.perception.shapes.detected_controls import add_detected_controls
 from pointsay.perception.shapes.inputs import find_bare_dropdowns
 from pointsay.perception.shapes.links import find_links
 from pointsay.perception.shapes.panels import find_images, find_panels
@@ -45,6 +46,7 @@ class Assembler:
         join_captions(layout)
         find_underlined_fields(layout)
         find_bare_dropdowns(layout)
+        add_detected_controls(layout, survey.controls)
         find_images(layout)
         find_windows(layout)
         fill_menus(layout)

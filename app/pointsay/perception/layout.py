@@ -1,10 +1,11 @@
 """The elements of a reading while it is being put together, and the questions that every step asks of them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 
-from pointsay.perception.boxes import Pixels, enclose
-from pointsay.perception.elements import Element, Role, Source
+from pointsay.perception.boxes import Boxes, Pixels, enclose, smallest_around, stack
+from pointsay.perception.elements import Element, Role, Source, Word
 from pointsay.perception.pixels.strokes import Drawing
 from pointsay.screen.geometry import Box
 
@@ -56,6 +57,18 @@ class Layout:
             while element.parent in gone:
                 element.parent = element.parent.parent if element.parent else None
 
+    def split_texts(self, boxes: Boxes) -> None:
+        """Part each loose phrase wherever its words pass into or out of one of `boxes`."""
+        words = [word for piece in self.loose for word in piece.words]
+        homes = dict(
+            zip(words, smallest_around(stack(w.box for w in words), boxes, 0.55).tolist(), strict=True)
+        )
+        pieces: list[Element] = []
+        for piece in self.loose:
+            runs = [tuple(run) for _, run in groupby(piece.words, key=homes.get)]
+            pieces += [piece] if len(runs) < 2 else [with_words(piece, run) for run in runs]
+        self.loose = pieces
+
     def window_at(self, box: Box) -> Element | None:
         """The window or menu nearest the front that holds a box."""
         middle = box.centre
@@ -70,6 +83,10 @@ class Layout:
         (self.containers if role.is_container else self.controls).append(element)
         self.claim(element, pieces)
         return element
+
+
+def with_words(text: Element, words: tuple[Word, ...]) -> Element:
+    return replace(text, box=enclose(w.box for w in words), text=" ".join(w.text for w in words), words=words)
 
 
 def within(elements: list[Element], box: Box, share: float = 0.8) -> list[Element]:

@@ -32,11 +32,11 @@ def mark_of(element: Element, pixels: Pixels, reading: Reading) -> Box | None:
     ) or reading.box
     if not element.words or element.role is Role.SWITCH:
         box, y = element.box, element.box.centre.y
-        return _mark_in(
+        return mark_in(
             pixels, Box(box.left - 6, y - reach, box.right + 6, y + reach), within, unit, rightmost=False
         )
     first, y = element.words[0].box, element.words[0].box.centre.y
-    mark = _mark_in(
+    mark = mark_in(
         pixels, Box(first.left - round(5.5 * unit), y - reach, first.left - 1, y + reach), within, unit
     )
     if mark is None or first.left - mark.right > 2.2 * unit:
@@ -45,7 +45,7 @@ def mark_of(element: Element, pixels: Pixels, reading: Reading) -> Box | None:
     return None if any(mark.share_inside(word.box.grown(2)) > 0.5 for word in words) else mark
 
 
-def _mark_in(pixels: Pixels, area: Box, within: Box, unit: float, *, rightmost: bool = True) -> Box | None:
+def mark_in(pixels: Pixels, area: Box, within: Box, unit: float, *, rightmost: bool = True) -> Box | None:
     """The mark in `area` that is nearest to one of its ends."""
     inside = area.intersection(within)
     if inside is None:

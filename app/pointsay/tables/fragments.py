@@ -13,9 +13,10 @@ from pointsay.perception.cache import CropCache
 from pointsay.perception.elements import TOGGLES, Reading, Role, State
 from pointsay.perception.icons import IconModel
 from pointsay.perception.icons.concepts import Weights
+from pointsay.perception.ocr.letters import Letter
 from pointsay.perception.ocr.line_images import CAREFUL
 from pointsay.perception.ocr.phrases import confidence, is_wide_script
-from pointsay.perception.ocr.recogniser import Letter, Recogniser
+from pointsay.perception.ocr.recogniser import Recogniser
 from pointsay.perception.pixels.glyphs import Glyph, as_digit, chance, iconness, is_writing
 from pointsay.perception.pixels.text_lines import Line
 from pointsay.screen.geometry import Box

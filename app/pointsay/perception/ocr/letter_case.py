@@ -22,7 +22,7 @@ def with_measured_case(strip: LineImage, letters: Sequence[tuple[str, float]]) -
     short = [top for text, top in zip(texts, heights, strict=True) if text in _SHORT]
     if not short:
         return texts
-    limit = np.median(short) - 0.11 * len(ink)
+    limit, level = np.median(short) - 0.11 * len(ink), np.median(short) - 0.04 * len(ink)
     # In running prose the model knows from the other words, and blur misleads a measurement more often.
     is_prose = sum(word[0].islower() and word[0] not in _TWINS for word in "".join(texts).split()) > 2
     for at, text in enumerate(texts):
@@ -34,4 +34,8 @@ def with_measured_case(strip: LineImage, letters: Sequence[tuple[str, float]]) -
             own = before[np.logical_and.accumulate(before < len(ink))]
             if own.min(initial=heights[at]) <= limit:
                 texts[at] = text.upper()
+        elif starts and text in _TWINS.upper():
+            around = tops[max(columns[at] - len(ink) // 2, 0) : columns[at] + len(ink) // 2]
+            if level <= around.min(initial=len(ink)) < len(ink):
+                texts[at] = text.lower()
     return texts

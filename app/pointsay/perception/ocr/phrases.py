@@ -12,7 +12,7 @@ import numpy as np
 
 from pointsay.perception.boxes import Pixels, crop, enclose, sizes, stack
 from pointsay.perception.elements import Word
-from pointsay.perception.ocr.recogniser import Letter
+from pointsay.perception.ocr.letters import Letter
 from pointsay.perception.pixels.edges import find_parts
 from pointsay.perception.pixels.text_lines import Line
 from pointsay.screen.geometry import Box

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from pointsay.perception.elements import Element
 from pointsay.perception.icons import vocabulary
+from pointsay.perception.ocr.letters import Letter
 from pointsay.perception.ocr.phrases import LOOK_ALIKES, confidence, is_wide_script
-from pointsay.perception.ocr.recogniser import Letter
 from pointsay.screen.geometry import Box
 
 _KEYS = frozenset("+-−–=/*×÷%().,?#@$€£&")

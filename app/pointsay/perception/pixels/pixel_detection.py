@@ -14,6 +14,7 @@ from pointsay.perception.cache import CropCache, fingerprint
 from pointsay.perception.cancelling import raise_if_cancelled
 from pointsay.perception.icons import IconModel
 from pointsay.perception.ocr.detector import Detector
+from pointsay.perception.ocr.letters import Letter
 from pointsay.perception.ocr.line_images import CAREFUL
 from pointsay.perception.ocr.phrases import (
     Phrase,
@@ -28,7 +29,8 @@ from pointsay.perception.ocr.phrases import (
     split_line,
     suspects,
 )
-from pointsay.perception.ocr.recogniser import Letter, Recogniser
+from pointsay.perception.ocr.recogniser import Recogniser
+from pointsay.perception.pixels.control_model import ControlModel, Detection
 from pointsay.perception.pixels.framed_icons import within_frames, without_badge
 from pointsay.perception.pixels.glyphs import (
     Glyph,
@@ -64,6 +66,7 @@ class PixelDetection:
     letters: list[Glyph]  # the phrases of a letter or two, as icons: the B of Bold is both
     frames: list[Glyph]  # the outlines of the drawing that hold no writing, each seen as one icon
     is_whole: bool  # no cells were left unread
+    controls: list[Detection]
 
 
 class _Line(NamedTuple):
@@ -101,12 +104,14 @@ class PixelDetector:
         self.recogniser = Recogniser()
         self._detector = Detector()
         self._icons = IconModel()
+        self._controls = ControlModel()
         self._looks: CropCache[NDArray[np.float32]] = CropCache(size=1500)
         self._lines: CropCache[_Line] = CropCache(size=6000)
         self._glyphs: CropCache[tuple[Glyph, list[Letter]]] = CropCache(size=1000)
 
     def survey(self, pixels: Pixels, drawing: Drawing, *, skim: bool = False) -> PixelDetection:
         """With `skim`, a grid's cells are left unread if many of them are new."""
+        controls = self._controls.find(pixels, drawing.unit)
         unit, every = drawing.unit, find_lines(drawing)
         keyed = [(_key(pixels, line, unit), line) for line in every]
         if skim:
@@ -136,7 +141,13 @@ class PixelDetector:
         ]
         frames = self._look_at(pixels, [box for box in drawing.frames if not len(inside(written, box))])
         found = PixelDetection(
-            drawing, split_columns(phrases), glyphs, letters, frames, len(keyed) == len(every)
+            drawing,
+            split_columns(phrases),
+            glyphs,
+            letters,
+            frames,
+            len(keyed) == len(every),
+            controls.result(),
         )
         return self._search_clutter(pixels, found, lines.unread)
 
@@ -212,7 +223,7 @@ class PixelDetector:
         return glyph
 
     def _read(self, pixels: Pixels, boxes: list[Box], unit: int) -> list[list[Letter]]:
-        readings = self.recogniser.read(pixels, boxes, unit)
+        readings = self.recogniser.read(pixels, boxes, unit, words_first=True)
         doubtful = [index for index, letters in enumerate(readings) if _is_doubtful(letters)]
         again = self.recogniser.read(pixels, [boxes[index] for index in doubtful], unit, CAREFUL)
         for index, letters in zip(doubtful, again, strict=True):

@@ -1,13 +1,12 @@
 """An icon and the words centred under it are one thing: a file, an app or a tool of a ribbon."""
 
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from pointsay.perception.boxes import enclose, stack
+from pointsay.perception.boxes import stack
 from pointsay.perception.elements import Element, Role, Word
-from pointsay.perception.layout import Layout, around, is_guess, is_level, within
+from pointsay.perception.layout import Layout, around, is_guess, is_level, with_words, within
 from pointsay.perception.pixels.glyphs import points_down
 from pointsay.screen.geometry import Box
 
@@ -75,10 +74,7 @@ def _part_captions(layout: Layout, icons: list[Box]) -> None:
         )
         if over.sum() > 1 and (runs := _centred_runs(line.words, sorted(middles[over].tolist()), unit)):
             at = layout.loose.index(line)
-            layout.loose[at : at + 1] = [
-                replace(line, box=enclose(w.box for w in run), text=" ".join(w.text for w in run), words=run)
-                for run in runs
-            ]
+            layout.loose[at : at + 1] = [with_words(line, run) for run in runs]
 
 
 def _centred_runs(words: tuple[Word, ...], middles: list[int], unit: int) -> list[tuple[Word, ...]]:

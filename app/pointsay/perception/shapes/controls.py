@@ -87,7 +87,7 @@ def find_controls(layout: Layout) -> None:
             ):
                 continue
             if role and not any(likeness(face.box, c.box) > 0.5 for c in layout.controls if not is_guess(c)):
-                made.append(_make_control(layout, role, face.box, pieces))
+                made.append(make_control(layout, role, face.box, pieces))
     for box in sorted(empty_cells, key=lambda box: box.left + 3 * box.top)[:_MAX_EMPTY_CELLS]:
         layout.add(Role.CELL, box).confidence = 0.5
     complete_inputs(layout, made)
@@ -129,7 +129,7 @@ def _widen_to_face(pieces: list[Element], face: FilledRegion, unit: int) -> None
                 piece.parent = reported[0]
 
 
-def _make_control(layout: Layout, role: Role, box: Box, pieces: list[Element]) -> Element:
+def make_control(layout: Layout, role: Role, box: Box, pieces: list[Element]) -> Element:
     pieces = sorted(pieces, key=lambda piece: piece.box.left)
     texts = [piece for piece in pieces if piece.role is Role.TEXT]
     icons = [piece for piece in pieces if piece.role is Role.ICON]

@@ -1,12 +1,10 @@
 """Turns the nodes that really show into elements, and gives each the text and icon that it is drawn with."""
 
 from collections import defaultdict
-from dataclasses import replace
-from itertools import groupby
 
 from rapidfuzz import fuzz
 
-from pointsay.perception.boxes import Boxes, enclose, inside, smallest_around, stack
+from pointsay.perception.boxes import inside, smallest_around, stack
 from pointsay.perception.elements import INPUTS, TOGGLES, Element, Role, Source, State
 from pointsay.perception.layout import Layout, around, is_level, likeness, reading_order
 from pointsay.perception.pixels.glyphs import chance
@@ -161,7 +159,9 @@ def _claim_pieces(layout: Layout) -> None:
     controls = list(layout.controls)
     boxes = stack(control.box for control in controls)
     held = defaultdict(list)
-    for piece, index in _split_between(layout, boxes):
+    layout.split_texts(boxes)
+    homes = smallest_around(stack(piece.box for piece in layout.loose), boxes, 0.55).tolist()
+    for piece, index in zip(layout.loose, homes, strict=True):
         held[index].append(piece)
     parents = {control.parent for control in controls}
     for index, control in enumerate(controls):
@@ -186,25 +186,6 @@ def _claim_pieces(layout: Layout) -> None:
     for element in layout.leaves:
         while element.parent and element.parent not in kept:
             element.parent = element.parent.parent
-
-
-def _split_between(layout: Layout, boxes: Boxes) -> list[tuple[Element, int]]:
-    """Each loose piece with the index of the control that it lies in. A phrase that spans several is split."""
-    words = [word for piece in layout.loose for word in piece.words]
-    homes = dict(zip(words, smallest_around(stack(w.box for w in words), boxes, 0.55).tolist(), strict=True))
-    pieces: list[Element] = []
-    for piece in layout.loose:
-        runs = [tuple(run) for _, run in groupby(piece.words, key=homes.get)]
-        pieces += (
-            [piece]
-            if len(runs) < 2
-            else [
-                replace(piece, box=enclose(w.box for w in run), text=" ".join(w.text for w in run), words=run)
-                for run in runs
-            ]
-        )
-    layout.loose = pieces
-    return list(zip(pieces, smallest_around(stack(p.box for p in pieces), boxes, 0.55).tolist(), strict=True))
 
 
 def _own_pieces(control: Element, pieces: list[Element], unit: int) -> list[Element]:

@@ -1,0 +1,50 @@
+"""A small model that reads known English words many times quicker than the full one, and gives up on all else."""
+
+import re
+
+import numpy as np
+
+from pointsay.perception.boxes import Pixels
+from pointsay.perception.ocr import MODELS
+from pointsay.perception.ocr.letters import Steps
+from pointsay.perception.runtime import open_session
+
+OTHER = "\ufffd"  # any character beyond ASCII, and whatever is not writing
+ALPHABET = ("", *map(chr, range(32, 127)), OTHER)
+
+_STRIDE = 4  # pixels of a strip for each answer
+_SURE = 0.8  # the least chance at any step
+_PLAIN = re.compile(rf"(?=.*[A-Za-z]{{3}})[^0-9{OTHER}]+")
+_LAST_KEY = re.compile(r"\+[A-Z]$")  # of a shortcut
+
+
+class WordModel:
+    """Thread-safe. `resources/word_model` trains it."""
+
+    def __init__(self) -> None:
+        self._session = open_session(MODELS / "words.onnx", threads=1)
+        self._known = frozenset(self._session.get_modelmeta().custom_metadata_map["words"].split())
+
+    def read(self, strip: Pixels) -> Steps | None:
+        """`strip` is a clean one, of the lesser height. None if there is any doubt."""
+        (chances,) = self._session.run(None, {"strip": strip[None, None]})
+        classes, steps = chances.argmax(axis=1), np.arange(len(chances))
+        padded = np.concatenate([[0], classes, [0]])
+        before, after = padded[:-2], padded[2:]
+        if not self._is_known("".join(ALPHABET[number] for number in classes[classes != before].tolist())):
+            return None
+        # A letter may as well be seen for a step more or less, so long as it does not run into its double.
+        longer = (classes == 0) & (before != after)
+        shorter = (classes != 0) & ((before == classes) != (after == classes))
+        sure = chances[steps, classes] + shorter * chances[:, 0]
+        for beside in (before, after):
+            sure += (longer & (beside != 0)) * chances[steps, beside]
+        return Steps(classes.tolist(), sure.tolist(), ALPHABET, _STRIDE) if sure.min() >= _SURE else None
+
+    def _is_known(self, text: str) -> bool:
+        """A misread word is seldom another word. A misread number, code or name would not show."""
+        words = re.findall("[A-Za-z]+", _LAST_KEY.sub("", text))
+        return bool(_PLAIN.fullmatch(text)) and all(
+            word.lower() in self._known and (word.islower() or word.istitle() or word.isupper())
+            for word in words
+        )
