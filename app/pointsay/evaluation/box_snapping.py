@@ -37,9 +37,9 @@ def neighbour(box: Box, way: tuple[int, int], reading: Reading | None) -> Box | 
         if along > 0 and not each.role.is_container and not _is_part(each) and each.box != box:
             gap_x = max(each.box.left - box.right, box.left - each.box.right, 0)
             gap_y = max(each.box.top - box.bottom, box.top - each.box.bottom, 0)
-            beyond, own_windows_hidden = (gap_x, gap_y) if way[0] else (gap_y, gap_x)
+            beyond, aside = (gap_x, gap_y) if way[0] else (gap_y, gap_x)
             if along > (box.width if way[0] else box.height) / 2:
-                costs[each.box] = beyond + _ASIDE * own_windows_hidden + math.hypot(dx, dy) / 10
+                costs[each.box] = beyond + _ASIDE * aside + math.hypot(dx, dy) / 10
     return min(costs, key=costs.__getitem__, default=None)
 
 

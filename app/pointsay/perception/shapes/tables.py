@@ -78,7 +78,8 @@ def _are_labels(left: list[Element], right: list[Element], unit: int) -> bool:
     fields = [each for each in right if each.role in INPUTS and each.box.left - right[0].box.left < unit]
     texts = [each for each in left if each.role is Role.TEXT]
     beside = sum(
-        any(abs(text.box.centre.y - each.box.centre.y) <= 0.3 * unit for text in texts) for each in fields
+        any(each.box.top <= text.box.top and text.box.bottom <= each.box.bottom for text in texts)
+        for each in fields
     )
     return beside >= max(2, len(texts) / 2, 0.7 * len(fields))
 

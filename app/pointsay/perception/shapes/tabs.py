@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from pointsay.perception.boxes import unstack
-from pointsay.perception.elements import Element, Role, State
+from pointsay.perception.elements import INPUTS, Element, Role, State
 from pointsay.perception.layout import Layout, around, is_guess, runs_of
 from pointsay.perception.pixels.glyphs import is_cross
 from pointsay.screen.geometry import Box
@@ -112,8 +112,12 @@ def _underline(layout: Layout, name: Element, names: list[Element]) -> Box | Non
     left, right = int(ends[ends < x].max(initial=0)), int(ends[ends > x].min(initial=band.shape[1]))
     # The lower border of a button or a field turns up at its ends.
     sides = layout.pixels[text.centre.y, max(left - unit // 2, 0) : min(left + 2, text.left - 1)].astype(int)
-    boxed = len(sides) and np.abs(sides - colours[row]).max(axis=1).min() <= 24
+    boxed = bool(len(sides) and np.abs(sides - colours[row]).max(axis=1).min() <= 24)
     fitting = 1.2 * unit <= right - left <= text.width + 28 * unit
+    fields = (
+        each.box for each in layout.controls if each.role in INPUTS
+    )  # one with the focus has a bold top
+    boxed |= any(abs(each.top - top - row) <= 3 and abs(each.left - left) <= unit for each in fields)
     return Box(left, top + row, right, top + row + 1) if fitting and not boxed else None
 
 

@@ -125,6 +125,8 @@ def _is_menu(layout: Layout, box: Box, content: list[Element]) -> bool:
     ):
         return False
     rows = [texts for row in rows_of(content) if (texts := [e for e in row if e.words])]
+    if _are_labels(layout, box, [row[0] for row in rows]):
+        return False
     shortcuts = sum(len(row) > 1 and bool(_SHORTCUT.fullmatch(row[-1].text)) for row in rows)
     ellipses = sum(
         row[0].text.endswith(("..", "…"))
@@ -169,6 +171,18 @@ def _is_menu(layout: Layout, box: Box, content: list[Element]) -> bool:
         > 0
     )
     return signs + _has_shadow(layout, box) + _interrupts(layout, box) + _hangs(layout, box) >= 2
+
+
+def _are_labels(layout: Layout, box: Box, entries: list[Element]) -> bool:
+    """The sides of a form's fields make a box round its labels. Each is level with a field that starts there."""
+    fields = [e.box for e in layout.controls if e.role in INPUTS and abs(e.box.left - box.right) <= 4]
+    level = (
+        any(abs(e.box.centre.y - each.centre.y) <= 0.3 * layout.unit for each in fields) for e in entries
+    )
+    return (
+        sum(level) >= max(2, len(entries) / 2)
+        or sum(e.text.endswith(":") for e in entries) > len(entries) / 2
+    )
 
 
 def _is_column(layout: Layout, box: Box) -> bool:
