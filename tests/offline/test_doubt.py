@@ -204,3 +204,11 @@ def test_any_jumble_of_words_gets_a_well_formed_answer(look):
 
 def test_an_empty_screen_has_nothing(look):
     assert look("Save", Screen()).status == "not_found"
+
+
+def test_a_label_that_starts_as_typing_does_is_still_that_label(look):
+    screen = Screen()
+    screen.field("Size", 40, 40)
+    for place, text in enumerate(("Type 1", "Type 2")):
+        screen.text(text, 40, 120 + 30 * place, Role.ITEM)
+    assert look("Type 2 in the list", screen).target.label == "Type 2"

@@ -17,6 +17,8 @@ WORDINGS = {
     "instruction": [
         (form, "Click the 'Save' button at the bottom right of the dialog to finish", "Save"),
         (form, 'Type "Ada" into the input labeled "First name" at the top of the form.', "First name"),
+        (form, "Enter 10115 as the postcode under Billing address", "billing postcode"),
+        (form, "Type 'Lovelace' for the last name", "Last name"),
         (form, "Open the Country drop-down so that a different country can be chosen.", "Country"),
         (invoices, "Remove invoice 1044 by clicking the Delete button in its row.", "delete 1044"),
         (editor, "Print the document using the printer icon in the main toolbar.", "printer"),

@@ -25,7 +25,7 @@ class WordFeatures(NamedTuple):
 
 
 def word_features(description: str, index: ScreenIndex, traits: Traits) -> WordFeatures:
-    tokens = [token for token in split(description) if token.words][:MAX_WORDS]
+    tokens = [token for token in split(description, index.names.labels) if token.words][:MAX_WORDS]
     words = [token.words[0] for token in tokens] or [""]
     meant = english().corrected(words)
     names, vectors, importance = index.names, english().vectors(meant), english().importance(meant)

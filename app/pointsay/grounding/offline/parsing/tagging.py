@@ -23,7 +23,11 @@ _LONE_SYMBOL = rf"(?<!\S)(?:\.\.\.|[{re.escape(''.join(SYMBOLS))}])(?![^\s,])"
 _PIECES = re.compile(
     rf"(?P<quoted>{QUOTED})|(?P<file>{FILE_NAME})|(?P<word>{WORD})|(?P<symbol>{_LONE_SYMBOL})|(?P<stop>[.!?;](?=\s)|,|\s\()"
 )
-_TYPING = re.compile(rf"\b(?:type|enter|write|input|put)\s+(?:{QUOTED})\s+(?:in|into)\b", re.IGNORECASE)
+_AMOUNT = r"[-#$€£]?\d[\w.,:/-]*(?: ?%| [a-z]{1,3}(?= ))??"
+_TYPING = re.compile(
+    rf"\b(?P<entry>(?:type|enter|write|input|put)\s+(?:{QUOTED}|{_AMOUNT}))\s+(?:in(?! place)|into|as|for)\b",
+    re.IGNORECASE,
+)
 _CONTRACTED = re.compile(r"\b(that|where|which|it)['’]s\b", re.IGNORECASE)
 # Usual labels that have a word of the grammar in them, as "Move to Trash" does.
 _EXPRESSIONS = frozenset((DATA / "expressions.txt").read_text(encoding="utf-8").splitlines())
@@ -54,7 +58,7 @@ class Token:
 
 def tag(text: str, labels: Labels) -> list[Token]:
     """Where the screen has a "First line", "first" is not an ordinal."""
-    words = list(split(text))[:MAX_WORDS]
+    words = list(split(text, labels))[:MAX_WORDS]
     _fix_expressions(words, labels)
     tokens: list[Token] = []
     while words:
@@ -68,8 +72,10 @@ def tag(text: str, labels: Labels) -> list[Token]:
     return tokens
 
 
-def split(text: str) -> Iterator[Token]:
-    text = _CONTRACTED.sub(r"\1 is", _TYPING.sub("type into", text))
+def split(text: str, labels: Labels = NO_LABELS) -> Iterator[Token]:
+    """What is to be typed is left out, since it is not on the screen yet. "Type 2" may be a label, though."""
+    text = _TYPING.sub(lambda said: said[0] if words_of(said["entry"]) in labels.whole else "type into", text)
+    text = _CONTRACTED.sub(r"\1 is", text)
     shouted = text.isupper() or (text.istitle() and len(text.split()) > 4)
     opening = True
     for piece in _PIECES.finditer(text):
