@@ -40,10 +40,19 @@ def test_in_a_font_that_it_never_saw_it_reads_most_words_and_none_as_another(mod
     assert taken > 150
 
 
-@pytest.mark.parametrize(
-    "text", ["Order 1048", "Row 1", "Kowalczyk", "XKQW", "Résumé", "Menü", "Сохранить", "ok"]
-)
-def test_numbers_names_codes_and_other_letters_are_left_to_the_full_model(model, text):
+def test_a_code_is_read_exactly_or_left_to_the_full_model(model):
+    chance, taken = random.Random(0), 0
+    for _ in range(400):
+        text = f"{chance.choice(['Order ', 'INV-', 'Total -', 'kowalczyk'])}{chance.uniform(0, 9999):.2f}"
+        font = ImageFont.load_default(chance.randint(11, 20))
+        answer = read(model, text, font, chance.choice([as_jpeg, Image.Image.copy]))
+        assert answer in (None, text)
+        taken += answer is not None
+    assert taken > 40
+
+
+@pytest.mark.parametrize("text", ["1048", "3.50", "Total €12", "Résumé", "Menü", "Сохранить", "ok"])
+def test_bare_numbers_and_other_letters_are_left_to_the_full_model(model, text):
     font = ImageFont.truetype("DejaVuSans.ttf", 14)
     assert read(model, "Order paid", font) == "Order paid"
     assert read(model, text, font) is None

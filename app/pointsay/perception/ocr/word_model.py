@@ -1,4 +1,4 @@
-"""A small model that reads known English words many times quicker than the full one, and gives up on all else."""
+"""A small model that reads clear lines of ASCII many times quicker than the full one, and gives up on all else."""
 
 import re
 
@@ -13,8 +13,9 @@ OTHER = "\ufffd"  # any character beyond ASCII, and whatever is not writing
 ALPHABET = ("", *map(chr, range(32, 127)), OTHER)
 
 _STRIDE = 4  # pixels of a strip for each answer
-_SURE = 0.8  # the least chance at any step
-_PLAIN = re.compile(rf"(?=.*[A-Za-z]{{3}})[^0-9{OTHER}]+")
+_SURE = 0.8  # the least chance at any step, in a line of known words
+_CERTAIN = 0.98  # and in one with a number, a code or a name, where a mistake would not show
+_WORDED = re.compile(rf"(?=.*[A-Za-z]{{3}})[^{OTHER}]+")
 _LAST_KEY = re.compile(r"\+[A-Z]$")  # of a shortcut
 
 
@@ -31,7 +32,8 @@ class WordModel:
         classes, steps = chances.argmax(axis=1), np.arange(len(chances))
         padded = np.concatenate([[0], classes, [0]])
         before, after = padded[:-2], padded[2:]
-        if not self._is_known("".join(ALPHABET[number] for number in classes[classes != before].tolist())):
+        text = "".join(ALPHABET[number] for number in classes[classes != before].tolist())
+        if not _WORDED.fullmatch(text):
             return None
         # A letter may as well be seen for a step more or less, so long as it does not run into its double.
         longer = (classes == 0) & (before != after)
@@ -39,12 +41,14 @@ class WordModel:
         sure = chances[steps, classes] + shorter * chances[:, 0]
         for beside in (before, after):
             sure += (longer & (beside != 0)) * chances[steps, beside]
-        return Steps(classes.tolist(), sure.tolist(), ALPHABET, _STRIDE) if sure.min() >= _SURE else None
+        if sure.min() < (_SURE if self._is_known(text) else _CERTAIN):
+            return None
+        return Steps(classes.tolist(), sure.tolist(), ALPHABET, _STRIDE)
 
     def _is_known(self, text: str) -> bool:
-        """A misread word is seldom another word. A misread number, code or name would not show."""
-        words = re.findall("[A-Za-z]+", _LAST_KEY.sub("", text))
-        return bool(_PLAIN.fullmatch(text)) and all(
+        """A misread word is seldom another word."""
+        words = re.findall("[A-Za-z]+|[0-9]", _LAST_KEY.sub("", text))
+        return all(
             word.lower() in self._known and (word.islower() or word.istitle() or word.isupper())
             for word in words
         )

@@ -35,7 +35,7 @@ class Detection(NamedTuple):
 
 class ControlModel:
     def __init__(self, file: Path = FILE) -> None:
-        self._session = open_session(file, threads=1)
+        self._session = open_session(file, threads=1, arena=True)
         self._worker = ThreadPoolExecutor(1, "pointsay-controls")
         self._tiles: CropCache[Pixels] = CropCache(size=60)
 

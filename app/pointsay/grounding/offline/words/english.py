@@ -18,7 +18,8 @@ SHARPNESS = 14.0  # turns a cosine into the log of a chance
 
 
 def unit(vectors: Vectors) -> Vectors:
-    scaled: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6)
+    lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))  # several times quicker than `norm`
+    scaled: Vectors = vectors / np.maximum(lengths[..., None], 1e-6)
     return scaled
 
 
