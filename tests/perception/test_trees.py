@@ -73,3 +73,15 @@ def test_libreoffices_misplaced_toolbar_and_second_menu_bar_are_mended(reader):
     reading = reader.read(captured("corpus/writer-main", tree=True))
     assert one(reading, Role.MENU_ITEM, "Insert").box.top < 46
     assert reading.at((162, 66)).name.startswith("Export Directly as PDF")
+
+
+def test_the_buttons_drawn_in_a_spin_box_are_parts_of_it(reader):
+    image = drawn(WORDS | {"80": (208, 176)})
+    draw = ImageDraw.Draw(image)
+    for left, right in ((200, 245), (245, 273), (273, 301)):
+        draw.rectangle((left, 170, right, 200), outline="#888")
+    for line in ((253, 185, 265, 185), (281, 185, 293, 185), (287, 179, 287, 191)):
+        draw.line(line, "black", 2)
+    reading = read(reader, node(1, 0, "spin button", Box(200, 170, 302, 201), "Columns"), image=image)
+    field = one(reading, Role.FIELD, "Columns")
+    assert [e.parent for e in reading.elements if e.role is Role.BUTTON] == [field, field]

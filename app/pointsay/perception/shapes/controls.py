@@ -88,6 +88,7 @@ def find_controls(layout: Layout) -> None:
                 continue
             if role and not any(likeness(face.box, c.box) > 0.5 for c in layout.controls if not is_guess(c)):
                 made.append(make_control(layout, role, face.box, pieces))
+                made[-1].parent = host if host and host.role in INPUTS else None
     for box in sorted(empty_cells, key=lambda box: box.left + 3 * box.top)[:_MAX_EMPTY_CELLS]:
         layout.add(Role.CELL, box).confidence = 0.5
     complete_inputs(layout, made)
