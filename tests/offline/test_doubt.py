@@ -212,3 +212,12 @@ def test_a_label_that_starts_as_typing_does_is_still_that_label(look):
     for place, text in enumerate(("Type 1", "Type 2")):
         screen.text(text, 40, 120 + 30 * place, Role.ITEM)
     assert look("Type 2 in the list", screen).target.label == "Type 2"
+
+
+def test_a_checkbox_is_left_of_its_own_words_and_not_right_of_them(look):
+    screen = Screen()
+    for x, words in ((40, "Keep owner"), (260, "Keep group")):
+        option = screen.text(words, x + 24, 40, Role.CHECKBOX, label=words)
+        option.box = option.box._replace(left=x)
+    assert look("checkbox left of Keep owner", screen).target.label == "Keep owner"
+    assert look("checkbox right of Keep owner", screen).target.label == "Keep group"

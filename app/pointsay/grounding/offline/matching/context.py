@@ -139,7 +139,10 @@ def _lies(control: Element, relation: Relation) -> bool:
     if relation in (Relation.NEAR, Relation.IN, Relation.WITH):
         return True
     if control.role not in INPUTS:
-        return relation in (Relation.LEFT, Relation.RIGHT)
+        mark_leads = (
+            bool(control.words) and control.words[0].box.left - control.box.left > control.box.height / 2
+        )
+        return relation is Relation.LEFT or (relation is Relation.RIGHT and not mark_leads)
     if control.caption and control.caption.box.bottom <= control.box.top + control.box.height / 4:
         return relation is Relation.BELOW
     return relation in (Relation.RIGHT, Relation.AFTER) and bool(control.caption or control.label)
