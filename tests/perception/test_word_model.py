@@ -56,3 +56,14 @@ def test_bare_numbers_and_other_letters_are_left_to_the_full_model(model, text):
     font = ImageFont.truetype("DejaVuSans.ttf", 14)
     assert read(model, "Order paid", font) == "Order paid"
     assert read(model, text, font) is None
+
+
+@pytest.mark.parametrize("grey", [150, 170, 190, 200, 210])
+@pytest.mark.parametrize("digit", "1478")
+def test_a_faint_digit_before_dark_words_is_not_passed_over(model, digit, grey):
+    def fade(image):
+        image.paste(image.crop((0, 0, 21, 60)).point(lambda level: grey + level * (255 - grey) // 255))
+        return image
+
+    font = ImageFont.truetype("DejaVuSans-Bold.ttf", 14)
+    assert read(model, f"{digit} queries", font, fade) in (None, f"{digit} queries")

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pointsay.perception.boxes import Pixels
 from pointsay.perception.ocr import MODELS
@@ -15,6 +16,7 @@ ALPHABET = ("", *map(chr, range(32, 127)), OTHER)
 _STRIDE = 4  # pixels of a strip for each answer
 _SURE = 0.8  # the least chance at any step, in a line of known words
 _CERTAIN = 0.98  # and in one with a number, a code or a name, where a mistake would not show
+_REACH = 5  # steps from where a letter is seen to its far edge
 _WORDED = re.compile(rf"(?=.*[A-Za-z]{{3}})[^{OTHER}]+")
 _LAST_KEY = re.compile(r"\+[A-Z]$")  # of a shortcut
 
@@ -33,7 +35,7 @@ class WordModel:
         padded = np.concatenate([[0], classes, [0]])
         before, after = padded[:-2], padded[2:]
         text = "".join(ALPHABET[number] for number in classes[classes != before].tolist())
-        if not _WORDED.fullmatch(text):
+        if not _WORDED.fullmatch(text) or _skips_ink(strip, classes):
             return None
         # A letter may as well be seen for a step more or less, so long as it does not run into its double.
         longer = (classes == 0) & (before != after)
@@ -52,3 +54,10 @@ class WordModel:
             word.lower() in self._known and (word.islower() or word.istitle() or word.isupper())
             for word in words
         )
+
+
+def _skips_ink(strip: Pixels, classes: NDArray[np.intp]) -> bool:
+    """It may pass over a faint character beside dark ones, and be sure that nothing is there."""
+    inked = (strip.min(axis=0) < 225).reshape(-1, _STRIDE).all(axis=1)
+    near = np.convolve(classes > ALPHABET.index(" "), np.ones(2 * _REACH + 1))[_REACH:-_REACH]
+    return bool((inked & (near == 0)).any())
