@@ -21,7 +21,7 @@ _LOOKED_UP = {
 }
 _MODELS = """\
 Text: PP-OCRv6 by the PaddlePaddle authors, converted by RapidOCR and changed for Pointsay. Apache-2.0.
-Icons and ranking: Pointsay's own models. MIT."""
+Plain words, controls, icons and ranking: Pointsay's own models. MIT."""
 
 
 def notices() -> str:
