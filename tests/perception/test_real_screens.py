@@ -2,10 +2,13 @@
 
 import io
 
+import numpy as np
 from PIL import Image, ImageDraw
 
 from pointsay.perception.elements import Role, State
 from pointsay.perception.icons import vocabulary
+from pointsay.perception.ocr.letter_case import with_measured_case
+from pointsay.perception.ocr.line_images import LineImage
 from pointsay.screen.frame import Frame
 from pointsay.screen.scene import Scene
 from tests.perception.screens import FONT, called, captured, drawn, one
@@ -54,6 +57,14 @@ def test_the_noise_of_a_jpeg_does_not_hide_text_or_fields(reader):
     )
     reading = reader.read(Scene(Frame(Image.open(file).convert("RGB"))))
     assert one(reading, Role.FIELD, "First name").text == "Tamsin"
+
+
+def test_a_capital_under_the_frame_of_its_cell_stays_one():
+    image = drawn({"Source": (4, 4)}, (60, 24))
+    ImageDraw.Draw(image).line((3, 5, 56, 5), "black")
+    strip = LineImage(np.asarray(image.convert("L")), 0, 1)
+    letters = [(text, 8 + FONT.getlength("Source"[:at])) for at, text in enumerate("Source")]
+    assert "".join(with_measured_case(strip, letters)) == "Source"
 
 
 def test_a_capital_is_told_from_its_small_twin_by_height(reader):

@@ -22,7 +22,12 @@ def with_measured_case(strip: LineImage, letters: Sequence[tuple[str, float]]) -
     short = [top for text, top in zip(texts, heights, strict=True) if text in _SHORT]
     if not short:
         return texts
-    limit, level = np.median(short) - 0.11 * len(ink), np.median(short) - 0.04 * len(ink)
+    limit = np.median(short) - 0.11 * len(ink)
+    # A line of small letters alone fills the strip as capitals would. Under a frame, any line looks level.
+    has_gaps = (tops[columns[0] : columns[-1]] == len(ink)).any()
+    small = [top for text, top in zip(texts, heights, strict=True) if text in _SHORT + _TWINS]
+    if has_gaps and len(small) > 2 and max(small) - tops.min() <= 0.04 * len(ink):
+        return [text.lower() if text in _TWINS.upper() else text for text in texts]
     # In running prose the model knows from the other words, and blur misleads a measurement more often.
     is_prose = sum(word[0].islower() and word[0] not in _TWINS for word in "".join(texts).split()) > 2
     for at, text in enumerate(texts):
@@ -34,8 +39,4 @@ def with_measured_case(strip: LineImage, letters: Sequence[tuple[str, float]]) -
             own = before[np.logical_and.accumulate(before < len(ink))]
             if own.min(initial=heights[at]) <= limit:
                 texts[at] = text.upper()
-        elif starts and text in _TWINS.upper():
-            around = tops[max(columns[at] - len(ink) // 2, 0) : columns[at] + len(ink) // 2]
-            if level <= around.min(initial=len(ink)) < len(ink):
-                texts[at] = text.lower()
     return texts
