@@ -191,9 +191,12 @@ def is_password(scene: Scene, target: Candidate) -> bool:
 def is_one_line_field(scene: Scene, target: Candidate) -> bool:
     if target.role in (Role.FIELD, Role.PASSWORD, Role.TEXT_AREA):
         return target.role is not Role.TEXT_AREA
+    nodes = _nodes_at(scene, target.point)
+    if target.role is Role.DROPDOWN and not any(node.role == "combo box" for node in nodes):
+        return True  # pixels do not show whether it can be typed in, and if it can, that is on one line
     return any(
         "editable" in node.states and node.role in ("entry", "password text", "spin button", "combo box")
-        for node in _nodes_at(scene, target.point)
+        for node in nodes
         if "multiline" not in node.states
     )
 
