@@ -109,6 +109,14 @@ def print_curves(data: Data) -> None:
             )
 
 
+def trials_of(cases: Sequence[Case], gathered: Gathered, kept: Path) -> list[tuple[Case, Query]]:
+    return [
+        trial
+        for picture, its_cases in by_picture(cases).items()
+        for trial in queries_of(its_cases, next(readings_of(picture, kept)), gathered)
+    ]
+
+
 def calibrated(trials: Sequence[tuple[Case, Query]], network: Network) -> np.ndarray:
     """The network has not seen the sources of these cases. Prints how it does."""
     signs, right = [], []
@@ -148,11 +156,7 @@ def main() -> None:
         return print_curves(data)
     before, after = committees(data, options.kept)
     held_back = {each.application for each in data.held_back}
-    trials = [
-        trial
-        for picture, cases in by_picture(case for case in outside if case.application in held_back).items()
-        for trial in queries_of(cases, next(readings_of(picture, options.kept)), gathered)
-    ]
+    trials = trials_of([case for case in outside if case.application in held_back], gathered, options.kept)
     calibration = calibrated(trials, Network(exported(before, data.names, [])))
     gathered.save(exemplars.FILE)
     return write_atomic(FILE, exported(after, data.names, calibration.round(3).tolist()))

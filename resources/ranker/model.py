@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import onnx
@@ -120,3 +121,17 @@ def exported(rankers: Sequence[Ranker], names: Sequence[str], calibration: Seque
         model, {"features": json.dumps(names), "calibration": json.dumps(calibration)}
     )
     return model.SerializeToString()
+
+
+def imported(file: Path) -> list[Ranker]:
+    """The members of an exported committee."""
+    graph = onnx.load(file).graph
+    stored = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer}
+    products = {node.output[0]: node.input[1] for node in graph.node if node.op_type == "MatMul"}
+    for node in graph.node:  # a layer that became a product and a sum has a name for its bias alone
+        if node.op_type == "Add" and node.input[0].endswith(".bias"):
+            stored[f"{node.input[0].removesuffix('.bias')}.weight"] = stored[products[node.input[1]]].T
+    sizes = Sizes(*(each.type.tensor_type.shape.dim[-1].dim_value for each in graph.input[:4]))
+    committee = _Committee([Ranker(sizes) for name in stored if name.endswith(".final.bias")])
+    committee.load_state_dict({name: stored[name] for name in committee.state_dict()})
+    return list(committee.rankers)
