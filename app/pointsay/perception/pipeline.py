@@ -45,6 +45,8 @@ class Pipeline:
         if self._detection is None or not (skim or self._detection.is_whole):
             self._assembled = None
             self._detection = self._detector.survey(pixels, tracing.drawing, skim=skim)
+            if pixels.size > _LARGE:
+                return_memory()
         raise_if_cancelled()
         context = scene.nodes, scene.windows, frame.origin, frame.scale
         if self._assembled is None or self._assembled[0] != context:

@@ -22,6 +22,7 @@ CELL = 2  # pixels of that for each answer. A control is marked without its oute
 GRAIN = 16  # the network takes multiples of this
 _TILE, _MARGIN = (448, 256), (32, 16)  # tiles are looked at again only when they change
 _LIKELY = 128  # of 255
+_NOTHING = np.array([255] + [0] * len(ROLES), np.uint8)[:, None, None]
 
 
 class Detection(NamedTuple):
@@ -65,7 +66,9 @@ class ControlModel:
         ]
 
     def _look_at(self, tile: Pixels) -> Pixels:
-        return np.asarray(self._session.run(None, {"grey": np.ascontiguousarray(tile)[None, None]})[0])
+        (chances,) = self._session.run(None, {"grey": np.ascontiguousarray(tile)[None, None]})
+        # A copy, since the session's own array would hold on to its arena. Most tiles need no memory at all.
+        return np.array(chances) if chances[0].min() < _LIKELY else np.broadcast_to(_NOTHING, chances.shape)
 
 
 def shrunk(pixels: Pixels, zoom: float) -> Pixels:
