@@ -2,8 +2,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from pointsay.perception.elements import Role
-from pointsay.perception.pixels.control_model import ControlModel
+from pointsay.perception.elements import Element, Role, Word
+from pointsay.perception.layout import Layout
+from pointsay.perception.pixels.control_model import ControlModel, Detection
+from pointsay.perception.pixels.tracing import trace
+from pointsay.perception.shapes.detected_controls import add_detected_controls
 from pointsay.screen.geometry import Box
 from tests.perception.screens import as_jpeg, drawn
 
@@ -58,3 +61,14 @@ def test_words_alone_are_no_controls(model):
 @pytest.mark.parametrize("size", [(1, 1), (3, 900), (900, 3)])
 def test_a_sliver_of_a_picture_has_none(model, size):
     assert model.find(np.full((*size, 3), 255, np.uint8), 40).result() == []
+
+
+@pytest.mark.parametrize(("right", "role"), [(82, Role.BUTTON), (150, Role.FIELD)])
+def test_a_button_that_its_caption_fills_is_not_made_a_field(right, role):
+    image, box = drawn({"Delete": (29, 24)}), Box(20, 20, right, 46)
+    ImageDraw.Draw(image).rectangle(box, outline="#777")
+    pixels = np.asarray(image)
+    button = Element(box, Role.BUTTON, "Delete", words=(Word("Delete", Box(29, 27, 73, 39)),))
+    layout = Layout(pixels, trace(pixels, UNIT), [], [button])
+    add_detected_controls(layout, [Detection(Role.FIELD, box, 1, 1)])
+    assert button.role is role

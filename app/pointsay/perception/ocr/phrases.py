@@ -107,10 +107,7 @@ def split_line(
 ) -> tuple[list[Phrase], list[Box]]:
     """The phrases of a line, and its blobs that turn out to be icons."""
     spoken: list[list[Letter]] = [[] for _ in line]
-    nearest = [0] * len(letters)
-    if len(line) > 1:
-        blobs, places = stack(line), np.array([letter.x for letter in letters])[:, None]
-        nearest = np.maximum(blobs[:, 0] - places, places - blobs[:, 2]).argmin(axis=1).tolist()
+    nearest = _nearest_blobs(line, letters) if len(line) > 1 else [0] * len(letters)
     owner = 0
     for letter, index in zip(letters, nearest, strict=True):
         if letter.text != " ":
@@ -123,6 +120,22 @@ def split_line(
     for start, end in pairwise([-1, *icons, len(line)]):
         phrases += _phrases(_words(line[start + 1 : end], spoken[start + 1 : end]))
     return phrases, [line[index] for index in icons]
+
+
+def _nearest_blobs(line: Line, letters: list[Letter]) -> list[int]:
+    """A narrow letter may be placed in the gap beside its blob, and nearer to the next one."""
+    blobs, places = stack(line), np.array([letter.x for letter in letters])[:, None]
+    distances = np.maximum(blobs[:, 0] - places, places - blobs[:, 2])
+    nearest: list[int] = distances.argmin(axis=1).tolist()
+    written = [at for at, letter in enumerate(letters) if letter.text != " "]
+    for number, blob in enumerate(line):
+        owners = [nearest[at] for at in written]
+        if written and number not in owners and blob.width < 0.7 * blob.height:
+            at = min(written, key=lambda each: distances[each, number])
+            is_spare = distances[at].min() > 0 and owners.count(nearest[at]) > 1
+            if is_spare and distances[at, number] <= 0.3 * blob.height:
+                nearest[at] = number
+    return nearest
 
 
 def rejoin(phrases: list[Phrase]) -> list[Phrase]:

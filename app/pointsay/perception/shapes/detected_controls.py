@@ -44,6 +44,7 @@ def _add_face(layout: Layout, found: Detection) -> None:
         return
     if others := [each for each in known if each not in parts]:
         is_same = len(others) == 1 and likeness(others[0].box, box) > 0.5 and others[0].role in _MISTAKEN
+        is_same &= not (found.role is Role.FIELD and _is_filled_evenly(others[0], layout.unit))
         if is_same and found.chance * found.role_chance >= _SURER and found.role is not Role.TEXT_AREA:
             others[0].role, others[0].states = found.role, frozenset()
         return
@@ -54,6 +55,17 @@ def _add_face(layout: Layout, found: Detection) -> None:
     control = make_control(layout, found.role, box, pieces)
     for part in parts:
         part.parent = part.parent or control
+
+
+def _is_filled_evenly(control: Element, unit: int) -> bool:
+    """As a button is by its caption. The network takes a small, pale one for a field."""
+    if not control.words:
+        return False
+    before, after = (
+        control.words[0].box.left - control.box.left,
+        control.box.right - control.words[-1].box.right,
+    )
+    return abs(before - after) <= 0.3 * unit and before <= 2 * unit
 
 
 def _has_ends(layout: Layout, box: Box) -> bool:
