@@ -7,6 +7,7 @@ from pointsay.runner.procedures.controls.date_formats import (
     formats_of,
     is_date,
     is_same_date,
+    shows_seconds,
     time_in,
 )
 
@@ -75,3 +76,9 @@ def test_times(text, time):
 def test_a_date_in_the_fields_own_format_is_compared_part_for_part(written, shown, is_same):
     assert is_date(written)
     assert is_same_date(written, shown) == is_same
+
+
+@pytest.mark.parametrize("text", ["09:00", "09:00:", ":09:00", "09::00", "9:00 AM", "--:--"])
+def test_a_stray_colon_is_not_a_place_for_seconds(text):
+    assert not shows_seconds(text)
+    assert all(map(shows_seconds, ("09:00:00", "9:00:15 AM", "--:--:--", "hh:mm:ss")))

@@ -109,3 +109,8 @@ def _may_be(kind: str, part: str) -> bool:
 def _parts(text: str) -> list[int | None]:
     words = re.findall(r"\d+|[^\W\d]{3,}", text)
     return [int(each) if each.isdecimal() else month_named(each) for each in words]
+
+
+def shows_seconds(text: str) -> bool:
+    """Counting colons will not do: a caret or a border may be read as one."""
+    return bool(re.search(r"[\w-]\s*:\s*[\w-]{2}\s*:\s*[\w-]{2}", text))

@@ -9,7 +9,13 @@ from pointsay.grounding.result import shortened
 from pointsay.grounding.screen_text import candidate_of
 from pointsay.runner.procedures.controls import calendars
 from pointsay.runner.procedures.controls.control import Control, Shown
-from pointsay.runner.procedures.controls.date_formats import DateFormat, formats_of, is_same_date, time_in
+from pointsay.runner.procedures.controls.date_formats import (
+    DateFormat,
+    formats_of,
+    is_same_date,
+    shows_seconds,
+    time_in,
+)
 from pointsay.runner.procedures.controls.dropdowns import list_opened
 from pointsay.runner.step_result import Done, Halt
 
@@ -67,7 +73,7 @@ async def set_time(control: Control, time: datetime.time) -> Done | None:
     if is_right(before):
         return None
     segments = [each for each in control.nodes if each.role == "spin button"]
-    has_seconds = time.second or before.text.count(":") > 1
+    has_seconds = time.second or shows_seconds(before.text)
     has_halves = re.search(r"(?i)[ap]\.?m", before.text) or len(segments) > 2 + bool(has_seconds)
     pattern = f"%{'I' if has_halves else 'H'}:%M{':%S' if has_seconds else ''}"
     half = ("AM", "PM")[time.hour >= 12]
